@@ -1,0 +1,43 @@
+"""The approximations that the paper simulates, for Gaussian posteriors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from constructions import inputs
+from constructions.inputs import Array
+from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
+
+
+def scaled(posterior: Gaussian, scale: float) -> Gaussian:
+    """The same mean, with every standard deviation multiplied by `scale`."""
+    return Gaussian.from_root(posterior.mean, inputs.positive("scale", scale) * posterior.root)
+
+
+def mean_field(posterior: Gaussian) -> Gaussian:
+    """The independent Gaussian that minimises KL(Q, Π): it keeps the precision's diagonal.
+
+    >>> mean_field(Gaussian([0, 0], [[1, 0.9], [0.9, 1]])).covariance.round(12).tolist()
+    [[0.19, 0.0], [0.0, 0.19]]
+    """
+    return Gaussian.from_root(posterior.mean, np.diag(posterior.precision_diagonal() ** -0.5))
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """Ensemble sampling: each member is the posterior mean under its own perturbed data."""
+
+    posterior: GaussianPosterior
+    members: Array
+
+    @classmethod
+    def draw(cls, prior: GaussianPosterior, models: int, rng: np.random.Generator) -> "Ensemble":
+        return cls(prior, prior.sample(models, rng))
+
+    def update(self, arm: int, reward: float, rng: np.random.Generator) -> "Ensemble":
+        perturbed = rng.normal(reward, self.posterior.noise_sd, len(self.members))
+        moves = np.outer(perturbed - self.members[:, arm], self.posterior.gain(arm))
+        return Ensemble(self.posterior.update(arm, reward), self.members + moves)
+
+    def sample(self, n: int, rng: np.random.Generator) -> Array:
+        return self.members[rng.integers(len(self.members), size=n)]

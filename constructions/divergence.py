@@ -1,0 +1,74 @@
+"""The α-divergence in floats, between finite laws and between Gaussians.
+
+The posterior is always the first argument: D_0(P, Q) = KL(Q, P) and D_1(P, Q) = KL(P, Q).
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from constructions import inputs
+from constructions.errors import InputError
+from constructions.posteriors.gaussian import Gaussian
+from constructions.terms import LOG_LARGEST_FLOAT, divergence_term, log_or_minus_infinity
+
+
+def finite_divergence(alpha: float, p: ArrayLike, q: ArrayLike) -> float:
+    """D_α(P, Q) between two laws on the same finite set.
+
+    >>> round(finite_divergence(2, [0.2, 0.5, 0.3], [0.4, 0.4, 0.2]), 12)
+    0.0875
+    >>> finite_divergence(0, [0, 1], [0.5, 0.5])
+    inf
+    """
+    alpha, p, q = inputs.number("alpha", alpha), inputs.law("p", p), inputs.law("q", q)
+    if len(p) != len(q):
+        raise InputError(f"p and q must be equally long, not {len(p)} and {len(q)}")
+    return sum(outcome_divergence(alpha, x, y) for x, y in zip(p.tolist(), q.tolist(), strict=True))
+
+
+def outcome_divergence(alpha: float, p: float, q: float) -> float:
+    """One outcome's share of D_α."""
+    log_p, log_q = log_or_minus_infinity(p), log_or_minus_infinity(q)
+    log_ratio = math.log1p((q - p) / p) if p / 2 < q < 2 * p else log_q - log_p
+    return divergence_term(alpha, log_p, log_q, log_ratio)
+
+
+def gaussian_divergence(alpha: float, p: Gaussian, q: Gaussian) -> float:
+    """D_α(P, Q) between Gaussians in any dimension.
+
+    >>> round(gaussian_divergence(1, Gaussian([0], [[1]]), Gaussian([2], [[1]])), 12)
+    2.0
+    """
+    alpha = inputs.number("alpha", alpha)
+    if p.arms != q.arms:
+        raise InputError(f"p and q must have the same dimension, not {p.arms} and {q.arms}")
+    # In coordinates where P is standard and Q is diagonal, the axes contribute separately.
+    axes, scales, _ = np.linalg.svd(p.whiten(q.root))
+    shifts = axes.T @ p.whiten(q.mean - p.mean)
+    rate = sum(
+        _axis_rate(alpha, scale, shift)
+        for scale, shift in zip(scales.tolist(), shifts.tolist(), strict=True)
+    )
+    log_overlap = -alpha * (1 - alpha) * rate
+    if rate == math.inf or log_overlap > LOG_LARGEST_FLOAT:
+        return math.inf
+    return rate * (math.expm1(log_overlap) / log_overlap if log_overlap else 1.0)
+
+
+def _axis_rate(alpha: float, scale: float, shift: float) -> float:
+    """−log ∫ p^α q^(1−α) / (α(1−α)) for N(0, 1) and N(shift, scale²), continuous in α."""
+    blend = alpha * scale**2 + (1 - alpha)
+    if blend <= 0:
+        return math.inf
+    log_variance, norm = 2 * math.log(scale), alpha * (1 - alpha)
+    log_volume = math.log(blend) - alpha * log_variance
+    if abs(log_volume) > 0.25:
+        volume = log_volume / norm
+    else:  # the two logs cancel; their ratio minus 1 is α(1−α) times a divergence term
+        term = divergence_term(
+            alpha, (1 - alpha) * log_variance, -alpha * log_variance, -log_variance
+        )
+        volume = term * (math.log1p(norm * term) / (norm * term) if norm * term else 1.0)
+    return (volume + shift**2 / blend) / 2

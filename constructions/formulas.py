@@ -1,0 +1,102 @@
+"""Every closed form, stated once.
+
+The same code runs on SymPy expressions, mpmath numbers and Arb balls: `ops` supplies `log` and
+`exp`. So the expression that a symbolic check proves is the one that a certified check encloses.
+A symbolic α takes the generic branch; α = 0 and α = 1 take the limits.
+"""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+Value: TypeAlias = Any
+
+
+def generator(ops: Any, alpha: Value, u: Value) -> Value:
+    """g_α, the convex function with D_α(P, Q) = ∫ p · g_α(q/p)."""
+    if alpha == 0:
+        return u * ops.log(u) - u + 1
+    if alpha == 1:
+        return u - 1 - ops.log(u)
+    return (alpha + (1 - alpha) * u - u ** (1 - alpha)) / (alpha * (1 - alpha))
+
+
+def divergence(ops: Any, alpha: Value, p: Sequence[Value], q: Sequence[Value]) -> Value:
+    """The paper's D_α(P, Q), between finite laws with no zero weight."""
+    pairs = list(zip(p, q, strict=True))
+    if alpha == 0:
+        return sum(y * ops.log(y / x) for x, y in pairs)
+    if alpha == 1:
+        return sum(x * ops.log(x / y) for x, y in pairs)
+    return (1 - sum(x**alpha * y ** (1 - alpha) for x, y in pairs)) / (alpha * (1 - alpha))
+
+
+def gaussian_divergence(
+    ops: Any, alpha: Value, shift: Value, covariance_p: Value, covariance_q: Value
+) -> Value:
+    """D_α between Gaussians whose means differ by the column `shift`.
+
+    It holds where αΣ_Q + (1−α)Σ_P is positive definite; elsewhere D_α is infinite.
+    """
+    if alpha == 0:
+        return gaussian_divergence(ops, 1, shift, covariance_q, covariance_p)
+    blend = covariance_q * alpha + covariance_p * (1 - alpha)
+    inverse = blend.inv()
+    distance = (shift.transpose() * inverse * shift)[0, 0]
+    log_det_p, log_det_q = ops.log(covariance_p.det()), ops.log(covariance_q.det())
+    if alpha == 1:
+        excess = (inverse * (covariance_p - covariance_q)).trace()
+        return (excess + distance + log_det_q - log_det_p) / 2
+    volume = (1 - alpha) * log_det_p + alpha * log_det_q - ops.log(blend.det())
+    return (1 - ops.exp((volume - alpha * (1 - alpha) * distance) / 2)) / (alpha * (1 - alpha))
+
+
+def theorem_1_weights(wrong_mass: Value, r: Value) -> tuple[Value, Value]:
+    """The factors q/π on Ω₁ and on Ω₂, where Π(Ω₂) is `wrong_mass`."""
+    return 1 / r, (1 - (1 - wrong_mass) / r) / wrong_mass
+
+
+def theorem_1_divergence(ops: Any, alpha: Value, wrong_mass: Value, r: Value) -> Value:
+    """D_α(Π, f(Π)) for Theorem 1's mapping."""
+    p = 1 - wrong_mass
+    moved = 1 - p / r
+    if alpha == 0:
+        return moved * ops.log(moved / wrong_mass) - p / r * ops.log(r)
+    if alpha == 1:
+        return p * ops.log(r) + wrong_mass * ops.log(wrong_mass / moved)
+    overlap = p * r ** (alpha - 1) + wrong_mass**alpha * moved ** (1 - alpha)
+    return (1 - overlap) / (alpha * (1 - alpha))
+
+
+def theorem_1_bound(ops: Any, alpha: Value, r: Value) -> Value:
+    """B, the supremum of Theorem 1's divergence over all posteriors, for α > 0."""
+    if alpha == 1:
+        return ops.log(r)
+    return (1 - r ** (alpha - 1)) / (alpha * (1 - alpha))
+
+
+def theorem_1_r(ops: Any, alpha: Value, epsilon: Value) -> Value:
+    """r*, at which B = ε. It needs εα(1−α) < 1."""
+    if alpha == 1:
+        return ops.exp(epsilon)
+    return (1 - epsilon * alpha * (1 - alpha)) ** (1 / (alpha - 1))
+
+
+def theorem_2_divergence(ops: Any, alpha: Value, z: Value) -> Value:
+    """D_α(Π, Π(· | Ω₂)) when Π(Ω₂) = z, for α < 1."""
+    if alpha == 0:
+        return -ops.log(z)
+    return (1 - z**alpha) / (alpha * (1 - alpha))
+
+
+def theorem_2_z(ops: Any, alpha: Value, epsilon: Value) -> Value:
+    """z*, at which Theorem 2's divergence is ε. It needs εα(1−α) < 1."""
+    if alpha == 0:
+        return ops.exp(-epsilon)
+    return (1 - epsilon * alpha * (1 - alpha)) ** (1 / alpha)
+
+
+def theorem_3_envelope(ops: Any, alpha: Value, epsilon: Value, wrong_mass: Value) -> Value:
+    """An upper bound on the probability of a wrong arm within the budget, for α ≤ 0."""
+    if alpha == 0:
+        return (epsilon + ops.log(2)) / -ops.log(wrong_mass)
+    return ((1 + epsilon * alpha * (alpha - 1)) * wrong_mass**-alpha) ** (1 / (1 - alpha))

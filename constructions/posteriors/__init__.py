@@ -1,0 +1,54 @@
+"""Posteriors over the mean vector. They are immutable: `update` returns a new one."""
+
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from constructions.errors import InputError
+from constructions.inputs import Array
+
+
+class Posterior(Protocol):
+    @property
+    def arms(self) -> int: ...
+
+    @property
+    def mean(self) -> Array: ...
+
+    def update(self, arm: int, reward: float, weight: float = 1.0) -> Self:
+        """Bayes' rule, with the likelihood raised to `weight`.
+
+        That gives a Gibbs posterior, or n pulls at once from their mean reward.
+        """
+
+    def log_density(self, points: ArrayLike) -> Array: ...
+
+    def sample(self, n: int, rng: np.random.Generator) -> Array: ...
+
+    def arm_log_probabilities(self) -> Array:
+        """log Π̄, the law of the best arm, with ties broken uniformly."""
+
+    def log_region_masses(self) -> tuple[float, float]:
+        """For two arms, the log masses of Ω₁ = {M₁ ≥ M₂} and Ω₂ = {M₂ > M₁}."""
+
+    def sample_region(self, region: int, n: int, rng: np.random.Generator) -> Array:
+        """For two arms, draws conditioned on Ω₁ (region 0) or Ω₂ (region 1), however far out."""
+
+
+def require_two_arms(arms: int) -> None:
+    if arms != 2:
+        raise InputError(f"posterior must have 2 arms, not {arms}")
+
+
+def best_arms(draws: Array, rng: np.random.Generator) -> NDArray[np.intp]:
+    """The best arm of each row, with ties broken uniformly."""
+    leaders = draws == draws.max(axis=-1, keepdims=True)
+    return np.where(leaders, rng.random(draws.shape), -1).argmax(axis=-1)
+
+
+def after_pulls(prior: Posterior, pulls: Array, totals: Array) -> Posterior:
+    """The posterior given each arm's number of pulls and total reward."""
+    for arm in np.flatnonzero(pulls):
+        prior = prior.update(int(arm), totals[arm] / pulls[arm], pulls[arm])
+    return prior

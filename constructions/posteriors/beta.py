@@ -1,0 +1,90 @@
+"""Independent Beta beliefs about Bernoulli arms."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaln, expit, logsumexp, xlog1py, xlogy
+
+from constructions import inputs
+from constructions.errors import InputError
+from constructions.inputs import Array
+from constructions.posteriors import require_two_arms
+from constructions.posteriors.masses import BETA, log_best_mass, log_beta_exceeds
+
+
+class BetaPosterior:
+    """Arm i's mean is Beta(a[i], b[i]).
+
+    >>> BetaPosterior([1, 1], [1, 1]).update(0, 1).a.tolist()
+    [2.0, 1.0]
+    """
+
+    def __init__(self, a: ArrayLike, b: ArrayLike) -> None:
+        self.a, self.b = inputs.array("a", a, 1), inputs.array("b", b, 1)
+        if len(self.a) != len(self.b):
+            raise InputError(f"b must be as long as a ({len(self.a)}), not {len(self.b)}")
+        for name, shapes in (("a", self.a), ("b", self.b)):
+            if shapes.min() <= 0:
+                raise InputError(f"{name} must be positive")
+
+    @property
+    def arms(self) -> int:
+        return len(self.a)
+
+    @property
+    def mean(self) -> Array:
+        return self.a / (self.a + self.b)
+
+    def update(self, arm: int, reward: float, weight: float = 1.0) -> Self:
+        arm, reward = inputs.arm_index("arm", arm, self.arms), inputs.probability("reward", reward)
+        weight = inputs.positive("weight", weight)
+        a, b = self.a.copy(), self.b.copy()
+        a[arm] += weight * reward
+        b[arm] += weight * (1 - reward)
+        return type(self)(a, b)
+
+    def log_density(self, points: ArrayLike) -> Array:
+        points = inputs.points(points, self.arms)
+        inside = points.clip(0, 1)
+        logs = xlogy(self.a - 1, inside) + xlog1py(self.b - 1, -inside) - betaln(self.a, self.b)
+        return np.where((inside == points).all(axis=-1), logs.sum(axis=-1), -np.inf)
+
+    def sample(self, n: int, rng: np.random.Generator) -> Array:
+        return rng.beta(self.a, self.b, (n, self.arms))
+
+    def arm_log_probabilities(self) -> Array:
+        if self.arms == 2:
+            return np.array(self.log_region_masses())
+        logs = [log_best_mass(BETA, self.a, self.b, arm) for arm in range(self.arms)]
+        return np.array(logs) - logsumexp(logs)
+
+    def log_region_masses(self) -> tuple[float, float]:
+        require_two_arms(self.arms)
+        (a, c), (b, d) = self.a.tolist(), self.b.tolist()
+        return log_beta_exceeds(a, b, c, d), log_beta_exceeds(c, d, a, b)
+
+    def sample_region(self, region: int, n: int, rng: np.random.Generator) -> Array:
+        """Tilt both arms until their means meet, which keeps them Beta, and reject back."""
+        require_two_arms(self.arms)
+        winner, loser = inputs.arm_index("region", region, 2), 1 - region
+        deficit = self.a[loser] * self.b[winner] - self.a[winner] * self.b[loser]
+        tilt = max(0.0, deficit / (self.a + self.b).sum())
+        shift = np.where(np.arange(2) == winner, tilt, -tilt)
+        kept, size = np.empty((0, 2)), max(4 * n, 256)
+        while len(kept) < n:
+            logits = _log_gamma(self.a + shift, size, rng) - _log_gamma(self.b - shift, size, rng)
+            lead = logits[:, winner] - logits[:, loser]
+            accepted = (lead > 0) & (rng.standard_exponential(size) > tilt * lead)
+            kept = np.concatenate([kept, logits[accepted]])
+        draws = expit(kept[:n])
+        # Rounding must not move a draw onto the boundary.
+        draws[:, winner] = np.maximum(draws[:, winner], np.finfo(float).tiny)
+        draws[:, loser] = np.minimum(draws[:, loser], np.nextafter(draws[:, winner], 0))
+        return draws
+
+
+def _log_gamma(shapes: Array, n: int, rng: np.random.Generator) -> Array:
+    """Logs of Gamma draws, which for a small shape would underflow."""
+    size = (n, len(shapes))
+    return np.log(rng.standard_gamma(shapes + 1, size)) - rng.standard_exponential(size) / shapes
