@@ -1,0 +1,1 @@
+"""Experiments: what a file may say, and the rules that it must meet before any work starts."""

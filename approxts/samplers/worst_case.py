@@ -1,0 +1,153 @@
+"""The sampler that plays a wrong arm as often as the budget allows, at every step."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+
+import numpy as np
+from numpy.random import Generator
+
+from approxts.experiments.environment import Environment
+from approxts.experiments.fields import Number, Positive
+from approxts.samplers.base import Agent, Kernels, Run, Sampler
+from approxts.simulation.compiler import kernel
+from approxts.simulation.models import correlated, finite, model_of
+from approxts.simulation.models.choice import weighted_index
+from approxts.simulation.stream import Stream, uniform
+from constructions.inputs import Array
+from constructions.mappings import worst_case_law
+from constructions.posteriors import Posterior
+from constructions.posteriors.masses import log_best_mass
+from constructions.terms import binary_divergence, log_complement
+
+# Above this mass, drawing from Π until a wrong arm wins is cheaper than quadrature.
+LOG_COMMON_MASS = math.log(0.002)
+
+
+@dataclass
+class WorstCaseAgent:
+    posterior: Posterior
+    law: Callable[[Array], Array]
+    rng: Generator
+
+    def choose(self) -> int:
+        law = self.law(self.posterior.arm_log_probabilities())
+        return int(self.rng.choice(len(law), p=law))
+
+    def update(self, arm: int, reward: float) -> None:
+        self.posterior = self.posterior.update(arm, reward)
+
+
+class WorstCase(Sampler):
+    alpha: Number
+    epsilon: Positive
+
+    def refusal(self, environment: Environment) -> str | None:
+        if environment.arms > 2 and model_of(environment.example) is correlated:
+            return "needs prior.covariance to be diagonal when there are more than 2 arms"
+        return None
+
+    def agent(self, prior: Posterior, gaps: Array, rng: Generator) -> Agent:
+        def law(log_law: Array) -> Array:
+            return worst_case_law(log_law, gaps > 0, self.alpha, self.epsilon)
+
+        return WorstCaseAgent(prior, law, rng)
+
+    def memory(self, state: Array, arms: int) -> Array:
+        return np.zeros((2, arms))
+
+    @staticmethod
+    def kernels(model: ModuleType, two_arms: bool) -> Kernels:
+        if model is finite:
+            return Kernels(_choose_finite)
+        return Kernels(_two_armed(model) if two_arms else _many_armed(model))
+
+
+@kernel
+def _plays_wrong(run: Run, log_wrong: float, log_right: float, u: float) -> bool:
+    """Whether `u` < q_max(δ), with no root-finding: d_α(δ, ·) rises beyond δ."""
+    log_u = math.log(u)
+    if log_u <= log_wrong:
+        return True
+    alpha, epsilon = run.parameters[0], run.parameters[1]
+    return binary_divergence(alpha, log_wrong, log_right, log_u, math.log1p(-u)) < epsilon
+
+
+@kernel
+def _log_group_mass(run: Run, wrong: bool) -> float:
+    """Sum the log masses in memory over the wrong arms or the rest, and keep their shares."""
+    logs, shares, top, total = run.memory[0], run.memory[1], -math.inf, 0.0
+    for arm in range(len(logs)):
+        if (run.gaps[arm] > 0) == wrong:
+            top = max(top, logs[arm])
+    for arm in range(len(logs)):
+        shares[arm] = 0.0
+        if (run.gaps[arm] > 0) == wrong:
+            shares[arm] = 1.0 if logs[arm] == top else math.exp(logs[arm] - top)
+            total += shares[arm]
+    return top + math.log(total)
+
+
+@kernel
+def _choose_from_masses(run: Run, u: float, stream: Stream) -> int:
+    log_wrong, log_right = _log_group_mass(run, True), _log_group_mass(run, False)
+    log_total = np.logaddexp(log_wrong, log_right)
+    can_err = False
+    for gap in run.gaps:
+        can_err |= gap > 0
+    if can_err and _plays_wrong(run, log_wrong - log_total, log_right - log_total, u):
+        _log_group_mass(run, True)
+    return weighted_index(run.memory[1], stream)
+
+
+@kernel
+def _choose_finite(run: Run, stream: Stream) -> int:
+    for arm in range(len(run.gaps)):
+        run.memory[0, arm] = finite.log_best(run.state, arm)
+    return _choose_from_masses(run, uniform(stream), stream)
+
+
+def _two_armed(model: ModuleType) -> Callable[[Run, Stream], int]:
+    @kernel
+    def choose(run: Run, stream: Stream) -> int:
+        if run.gaps[0] == run.gaps[1]:
+            return model.draw_arm(run.state, stream)
+        wrong = int(run.gaps[1] > 0)
+        log_wrong = model.log_beats(run.state, wrong, 1 - wrong)
+        if log_wrong < -1:
+            log_right = log_complement(log_wrong)
+        else:
+            log_right = model.log_beats(run.state, 1 - wrong, wrong)
+        return wrong if _plays_wrong(run, log_wrong, log_right, uniform(stream)) else 1 - wrong
+
+    return choose
+
+
+def _many_armed(model: ModuleType) -> Callable[[Run, Stream], int]:
+    @kernel
+    def choose(run: Run, stream: Stream) -> int:
+        u, best, leaders = uniform(stream), 0, 0
+        for arm in range(len(run.gaps)):
+            if run.gaps[arm] == 0:
+                best, leaders = arm, leaders + 1
+        if leaders == 1:
+            # δ lies between the largest and the sum of the chances of beating the best arm,
+            # and q_max rises with δ, so most steps are decided without quadrature.
+            low = high = -math.inf
+            for arm in range(len(run.gaps)):
+                if arm != best:
+                    log_beats = model.log_beats(run.state, arm, best)
+                    low, high = max(low, log_beats), np.logaddexp(high, log_beats)
+            if not _plays_wrong(run, high, log_complement(high), u):
+                return best
+            if low > LOG_COMMON_MASS and _plays_wrong(run, low, log_complement(low), u):
+                arm = best
+                while arm == best:
+                    arm = model.draw_arm(run.state, stream)
+                return arm
+        for arm in range(len(run.gaps)):
+            run.memory[0, arm] = log_best_mass(model.FAMILY, run.state[0], run.state[1], arm)
+        return _choose_from_masses(run, u, stream)
+
+    return choose

@@ -1,0 +1,133 @@
+"""Runs in seeded blocks, shared among workers.
+
+A block's size and streams depend on the experiment and its own number alone, so results do not
+depend on the workers or on the other policies.
+"""
+
+import functools
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import joblib
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+from approxts.experiments.experiment import Experiment, Policy
+from approxts.samplers.user import UserSampler
+from approxts.simulation.loop import run_compiled
+from approxts.simulation.records import Records
+from approxts.simulation.reference import run_reference
+from constructions.errors import InputError
+
+# Enough arm-steps to hide a block's start-up, and few enough to balance the workers.
+COMPILED_WORK, PYTHON_WORK = 2**21, 2**12
+MOST_BLOCK_RUNS = 1000
+MOST_WORKERS = 1024
+CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Job:
+    """One policy's runs."""
+
+    experiment: Experiment
+    policy: Policy
+    steps: NDArray[np.int64]
+    keep_pulls: bool = False
+    reference: bool = False
+
+    @property
+    def in_python(self) -> bool:
+        return self.reference or isinstance(self.policy.sampler, UserSampler)
+
+    def first_runs(self) -> range:
+        work = PYTHON_WORK if self.in_python else COMPILED_WORK
+        size = work // (self.experiment.horizon * self.experiment.environment.arms)
+        return range(0, self.experiment.runs, min(max(size, 1), MOST_BLOCK_RUNS))
+
+    def run_block(self, first: int, stop: NDArray[np.bool_]) -> Records:
+        environment = self.experiment.environment
+        runs = min(self.first_runs().step, self.experiment.runs - first)
+        instances, rng = (generator(self.experiment.seed, first, stream) for stream in (0, 1))
+        records = Records.empty(self.steps, runs, environment.arms if self.keep_pulls else 0)
+        records.regret.fill(0)  # a stopped block is still summarised
+        done = 0
+        for prior, truths in environment.instances(runs, instances):
+            rows = records.rows(done, len(truths))
+            if self.in_python:
+                run_reference(self.policy, prior, truths, rows, rng, first + done)
+            else:
+                run_compiled(self.policy, prior, truths, rows, rng, stop)
+            done += len(truths)
+        return records
+
+
+def generator(seed: int, *stream: int) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=stream)))
+
+
+def map_blocks(
+    jobs: Sequence[Job], reduce: Callable[[Records], Any], workers: int | None = None
+) -> Iterator[tuple[int, Any]]:
+    """Each block's reduced records, in order, with the index of its job."""
+    if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
+        raise InputError(f"workers must be an integer from 1 to {MOST_WORKERS}, not {workers!r}")
+    stop = np.zeros(1, dtype=bool)
+    compiled = (
+        joblib.delayed(_reduced)(job, first, reduce, stop)
+        for job in jobs
+        if not job.in_python
+        for first in job.first_runs()
+    )
+    pool = joblib.Parallel(workers or -1, prefer="threads", return_as="generator")
+    with _blas().limit(limits=1):
+        results = pool(compiled)
+        try:
+            for index, job in enumerate(jobs):
+                for first in job.first_runs():
+                    # Users' code stays in the calling thread: it need not be thread-safe.
+                    here = job.in_python
+                    yield index, _reduced(job, first, reduce, stop) if here else next(results)
+            next(results, None)
+        finally:
+            stop[0] = True
+            with warnings.catch_warnings(action="ignore"):  # joblib laments the dropped work
+                results.close()
+
+
+def _reduced(job: Job, first: int, reduce: Callable[[Records], Any], stop: Any) -> Any:
+    return reduce(job.run_block(first, stop if stop.flags.writeable else stop.copy()))
+
+
+@functools.cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def cluster(scheduler: str | None) -> Iterator[None]:
+    """Send blocks to the Dask scheduler at this address, if one is given."""
+    with ExitStack() as stack:
+        if scheduler is not None:
+            try:
+                from distributed import Client
+            except ImportError:
+                raise InputError('scheduler needs the dask extra: pip install ".[dask]"') from None
+            try:
+                stack.enter_context(Client(scheduler, timeout=CONNECT_SECONDS))
+            except (OSError, ValueError) as error:
+                raise InputError(f"cannot reach the scheduler {scheduler}: {error}") from None
+            stack.enter_context(joblib.parallel_config(backend="dask"))
+        yield
+
+
+def trace(experiment: Experiment, steps: Sequence[int], reference: bool = False) -> Records:
+    """Every run of the experiment's one policy, at each of a few increasing `steps`."""
+    [policy] = experiment.policies
+    job = Job(experiment, policy, np.array(steps, dtype=np.int64), True, reference)
+    blocks = [block for _, block in map_blocks([job], tuple)]
+    return Records(job.steps, *(np.concatenate(part) for part in list(zip(*blocks, strict=True))[1:]))

@@ -1,0 +1,63 @@
+"""The plain Python loop: the definition that the compiled one is tested against."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from approxts.experiments.experiment import Policy
+from approxts.samplers.base import PosteriorAgent
+from approxts.samplers.user import SamplerError
+from approxts.simulation.records import Records
+from constructions.inputs import Array
+from constructions.posteriors import Posterior
+
+
+def draw_reward(prior: Posterior, mean: float, rng: Generator) -> float:
+    noise_sd = getattr(prior, "noise_sd", None)
+    return float(rng.random() < mean if noise_sd is None else rng.normal(mean, noise_sd))
+
+
+def play(
+    policy: Policy, prior: Posterior, means: Array, horizon: int, rng: Generator
+) -> Iterator[tuple[int, int, float]]:
+    """At each step: the arm that is scored, the arm that is pulled, and the pull's reward."""
+    agent = policy.sampler.agent(prior, means.max() - means, rng)
+    exact = PosteriorAgent(prior, rng)
+    for t in range(1, horizon + 1):
+        if rng.random() < policy.exploration.probability(t):
+            scored = pulled = int(rng.integers(prior.arms))
+        elif policy.mode == "approximate-sample":
+            scored, pulled = agent.choose(), exact.choose()
+        elif policy.mode == "approximate-update":
+            scored, pulled = exact.choose(), agent.choose()
+        else:
+            scored = pulled = agent.choose()
+        reward = draw_reward(prior, means[pulled], rng)
+        agent.update(pulled, reward)
+        if policy.mode != "approximate":
+            exact.update(pulled, reward)
+        yield scored, pulled, reward
+
+
+def run_reference(
+    policy: Policy, prior: Posterior, truths: Array, records: Records, rng: Generator, first: int
+) -> None:
+    """Fill `records`, one row for each of `truths`. `first` numbers the runs in messages."""
+    columns = {step: column for column, step in enumerate(records.steps.tolist())}
+    for row, means in enumerate(truths):
+        gaps, (pulls, totals) = means.max() - means, np.zeros((2, prior.arms))
+        regret, t = 0.0, 0
+        try:
+            for scored, pulled, reward in play(policy, prior, means, max(columns), rng):
+                regret, t = regret + gaps[scored], t + 1
+                pulls[pulled] += 1
+                totals[pulled] += reward
+                if t in columns:
+                    records.regret[row, columns[t]] = regret
+                    if records.pulls.size:
+                        records.pulls[row, columns[t]] = pulls
+                        records.totals[row, columns[t]] = totals
+        except SamplerError as error:
+            error.at(first + row + 1, t + 1)
+            raise

@@ -1,0 +1,127 @@
+"""Mean regret curves for every policy of an experiment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from approxts.experiments.experiment import Experiment
+from approxts.experiments.reader import Source, load
+from approxts.simulation.blocks import Job, cluster, map_blocks
+from approxts.simulation.records import Records
+from constructions.errors import InputError
+from constructions.inputs import Array
+
+FORMAT = 1
+EVEN_STEPS, LOG_STEPS = 200, 60
+
+Progress: TypeAlias = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Row i of `regret` and `stderr` is the curve of `names[i]` at each of `steps`."""
+
+    names: tuple[str, ...]
+    steps: NDArray[np.int64]
+    regret: Array
+    stderr: Array
+    runs: int
+    seed: int
+
+    def interval(self) -> tuple[Array, Array]:
+        """The ends of Student's 95% interval, at each step separately. NaN for a single run."""
+        reach = stdtrit(self.runs - 1, 0.975) * self.stderr
+        return self.regret - reach, self.regret + reach
+
+    def to_json(self) -> dict[str, Any]:
+        def listed(values: Array) -> list[Any]:
+            return [None if np.isnan(value) else value for value in values.tolist()]
+
+        policies = [
+            {
+                "name": name,
+                "regret": float(regret[-1]),
+                "stderr": listed(stderr)[-1],
+                "interval": listed(np.array([low[-1], high[-1]])),
+                "curve": {"regret": listed(regret), "stderr": listed(stderr)},
+            }
+            for name, regret, stderr, low, high in zip(
+                self.names, self.regret, self.stderr, *self.interval(), strict=True
+            )
+        ]
+        sizes = {"horizon": int(self.steps[-1]), "runs": self.runs, "seed": self.seed}
+        return {"format": FORMAT, **sizes, "steps": self.steps.tolist(), "policies": policies}
+
+
+class Moments(NamedTuple):
+    runs: int
+    mean: Array
+    scatter: Array  # the sum of squared deviations
+
+    @staticmethod
+    def of(records: Records) -> "Moments":
+        regret = records.regret
+        mean = regret.mean(axis=0)
+        regret -= mean
+        return Moments(len(regret), mean, np.einsum("ij,ij->j", regret, regret))
+
+    def merged(self, other: "Moments") -> "Moments":
+        runs, shift = self.runs + other.runs, other.mean - self.mean
+        between = shift**2 * (self.runs * other.runs / runs)
+        mean = self.mean + shift * (other.runs / runs)
+        return Moments(runs, mean, self.scatter + other.scatter + between)
+
+
+def simulate(
+    experiment: Source,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Run an experiment file, or a dictionary of the same shape.
+
+    `progress` is called with the number of runs done and the number in all.
+
+    >>> result = simulate({
+    ...     "horizon": 50, "runs": 10,
+    ...     "bandit": {"rewards": "bernoulli", "means": [0.75, 0.5]},
+    ...     "prior": {"kind": "beta", "a": [1, 1], "b": [1, 1]},
+    ...     "policy": [{"sampler": "theorem-2"}],
+    ... })
+    >>> result.names, float(result.regret[0, -1])
+    (('theorem-2',), 12.5)
+    """
+    checked = load(experiment)
+    if not checked.policies:
+        raise InputError("policy is missing: add a [[policy]] table")
+    with cluster(scheduler):
+        return run_policies(checked, workers, progress)
+
+
+def run_policies(
+    experiment: Experiment, workers: int | None = None, progress: Progress | None = None
+) -> Simulation:
+    steps, runs = curve_steps(experiment.horizon), experiment.runs
+    jobs = [Job(experiment, policy, steps) for policy in experiment.policies]
+    moments = [Moments(0, np.zeros(len(steps)), np.zeros(len(steps)))] * len(jobs)
+    for index, block in map_blocks(jobs, Moments.of, workers):
+        moments[index] = moments[index].merged(block)
+        if progress:
+            progress(index * runs + moments[index].runs, len(jobs) * runs)
+    scatter = np.array([each.scatter for each in moments])
+    stderr = np.sqrt(scatter / (runs * (runs - 1) or np.nan))
+    names = tuple(policy.name for policy in experiment.policies)
+    regret = np.array([each.mean for each in moments])
+    return Simulation(names, steps, regret, stderr, runs, experiment.seed)
+
+
+def curve_steps(horizon: int) -> NDArray[np.int64]:
+    """Every step of a short run. For a long one, enough for linear and logarithmic axes."""
+    even = -(-np.arange(1, EVEN_STEPS + 1) * horizon // EVEN_STEPS)
+    decades = 10 ** np.arange(len(str(horizon)))
+    return np.unique([*even, *decades, *np.geomspace(1, horizon, LOG_STEPS).round().astype(int)])
