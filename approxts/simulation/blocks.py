@@ -7,7 +7,7 @@ depend on the workers or on the other policies.
 import functools
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,7 +71,10 @@ def generator(seed: int, *stream: int) -> np.random.Generator:
 
 
 def map_blocks(
-    jobs: Sequence[Job], reduce: Callable[[Records], Any], workers: int | None = None
+    jobs: Sequence[Job],
+    reduce: Callable[[Records], Any],
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[tuple[int, Any]]:
     """Each block's reduced records, in order, with the index of its job."""
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
@@ -83,9 +86,8 @@ def map_blocks(
         if not job.in_python
         for first in job.first_runs()
     )
-    pool = joblib.Parallel(workers or -1, prefer="threads", return_as="generator")
-    with _blas().limit(limits=1):
-        results = pool(compiled)
+    with _backend(scheduler) as backend, _blas().limit(limits=1):
+        results = joblib.Parallel(workers or -1, backend, return_as="generator")(compiled)
         try:
             for index, job in enumerate(jobs):
                 for first in job.first_runs():
@@ -109,20 +111,21 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
-def cluster(scheduler: str | None) -> Iterator[None]:
-    """Send blocks to the Dask scheduler at this address, if one is given."""
-    with ExitStack() as stack:
-        if scheduler is not None:
-            try:
-                from distributed import Client
-            except ImportError:
-                raise InputError('scheduler needs the dask extra: pip install ".[dask]"') from None
-            try:
-                stack.enter_context(Client(scheduler, timeout=CONNECT_SECONDS))
-            except (OSError, ValueError) as error:
-                raise InputError(f"cannot reach the scheduler {scheduler}: {error}") from None
-            stack.enter_context(joblib.parallel_config(backend="dask"))
-        yield
+def _backend(scheduler: str | None) -> Iterator[str]:
+    """Threads, which the compiled loop lets run at once, or the Dask cluster at this address."""
+    if scheduler is None:
+        yield "threading"
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('scheduler needs the dask extra: pip install ".[dask]"') from None
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach the scheduler {scheduler}: {error}") from None
+    with client:
+        yield "dask"
 
 
 def trace(experiment: Experiment, steps: Sequence[int], reference: bool = False) -> Records:

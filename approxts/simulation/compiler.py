@@ -5,9 +5,12 @@ fails in a read-only install.
 """
 
 import inspect
+from typing import Any
 
-from numba import njit
-from numba.extending import register_jitable
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
 
 from constructions import terms
 from constructions.posteriors import masses
@@ -23,3 +26,38 @@ for _module in (terms, masses):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
         if _function.__module__ == _module.__name__:
             subroutine(_function)
+
+
+@intrinsic
+def unlikely(typing: Any, condition: Any) -> Any:
+    """The condition itself, with a hint to keep its branch's costs out of the hot path."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bit = ir.IntType(1)
+        expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit] * 2))
+        return builder.call(expect, [arguments[0], bit(0)])
+
+    return types.boolean(types.boolean), emit
+
+
+@intrinsic(prefer_literal=True)
+def stack_matrix(typing: Any, rows: Any, columns: Any) -> Any:
+    """A local matrix of constant shape. Indexed by constants alone, it lives in registers."""
+    kind, shape = types.float64[:, ::1], (rows.literal_value, columns.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        entry = context.get_value_type(types.float64)
+        whole = context.get_value_type(types.intp)
+        storage = cgutils.alloca_once(builder, ir.ArrayType(entry, shape[0] * shape[1]))
+        matrix = context.make_array(kind)(context, builder)
+        context.populate_array(
+            matrix,
+            data=builder.bitcast(storage, entry.as_pointer()),
+            shape=[whole(size) for size in shape],
+            strides=[whole(8 * shape[1]), whole(8)],
+            itemsize=8,
+            meminfo=None,
+        )
+        return matrix._getvalue()
+
+    return kind(rows, columns), emit

@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Callable
 from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -11,10 +12,11 @@ from numpy.typing import NDArray
 
 from approxts.experiments.experiment import Policy
 from approxts.samplers.base import Run, Sampler
-from approxts.simulation.compiler import entry_point, kernel
+from approxts.simulation.compiler import entry_point, kernel, stack_matrix, subroutine, unlikely
 from approxts.simulation.lanes import aligned_copy
-from approxts.simulation.models import model_of
+from approxts.simulation.models import correlated, independent, model_of
 from approxts.simulation.models.choice import uniform_index
+from approxts.simulation.models.independent import ROWS
 from approxts.simulation.records import Records
 from approxts.simulation.stream import Stream, normal, stream_from, uniform
 from constructions.inputs import Array
@@ -22,8 +24,17 @@ from constructions.posteriors import Posterior
 
 PLAIN, APPROXIMATE_SAMPLE, APPROXIMATE_UPDATE = range(3)
 MODES = ("approximate", "approximate-sample", "approximate-update")
+STEPS_BETWEEN_STOP_CHECKS = 1024
 
 _building = threading.Lock()
+
+
+class Rules(NamedTuple):
+    noise_sd: float  # 0 for Bernoulli rewards
+    rate: float
+    decay: float
+    until: int
+    mode: int
 
 
 def run_compiled(
@@ -41,81 +52,111 @@ def run_compiled(
     state = model.pack(prior)
     memory = sampler.memory(state, prior.arms)
     parameters = np.array(sampler.parameters(), dtype=float)
-    loop(
-        Run(aligned_copy(state), aligned_copy(memory), parameters, np.empty(prior.arms)),
-        (state, memory, truths, getattr(prior, "noise_sd", None) or 0.0),
-        (schedule.rate, schedule.decay, schedule.until if schedule.rate else 0),
-        MODES.index(policy.mode),
-        np.empty((2, prior.arms)),
-        records,
-        stream_from(rng),
-        stop,
-    )
+    run = Run(aligned_copy(state), aligned_copy(memory), parameters, np.empty(prior.arms))
+    noise_sd, until = getattr(prior, "noise_sd", None) or 0.0, schedule.rate and schedule.until
+    rules = Rules(noise_sd, schedule.rate, schedule.decay, int(until), MODES.index(policy.mode))
+    tally = aligned_copy(np.zeros((2, prior.arms)))
+    loop(run, state, memory, truths, rules, tally, records, stream_from(rng), stop)
 
 
 @kernel
 def _copy(target: Array, source: Array) -> None:
-    for row in range(source.shape[0]):
-        for column in range(source.shape[1]):
+    for row in range(target.shape[0]):
+        for column in range(target.shape[1]):
             target[row, column] = source[row, column]
+
+
+@subroutine
+def _begin(gaps: Array, means: Array, tally: Array) -> None:
+    best = -np.inf
+    for mean in means:
+        best = max(best, mean)
+    for arm in range(len(means)):
+        gaps[arm], tally[0, arm], tally[1, arm] = best - means[arm], 0.0, 0.0
+
+
+@subroutine
+def _record(pulls: Array, totals: Array, tally: Array) -> None:
+    for arm in range(len(pulls)):
+        pulls[arm], totals[arm] = tally[0, arm], tally[1, arm]
 
 
 @functools.cache
 def _build(model: ModuleType, sampler: type[Sampler], two_arms: bool) -> Callable[..., None]:
     choose, start, learn = sampler.kernels(model, two_arms)
+    # Two independent arms fit in registers, which takes a third off a step.
+    in_registers = two_arms and model is independent
+    gaussian = model in (independent, correlated)
+
+    @kernel
+    def pick(run: Run, mode: int, stream: Stream) -> tuple[int, int]:
+        """The arm that is scored and the arm that is pulled."""
+        arm = choose(run, stream)
+        if unlikely(mode != PLAIN):
+            exact = model.draw_arm(run.state, stream)
+            return (arm, exact) if mode == APPROXIMATE_SAMPLE else (exact, arm)
+        return arm, arm
+
+    @kernel
+    def pull(run: Run, arm: int, means: Array, noise_sd: float, stream: Stream) -> float:
+        if gaussian or noise_sd > 0:
+            reward = means[arm] + noise_sd * normal(stream)
+        else:
+            reward = 1.0 * (uniform(stream) < means[arm])
+        model.update(run.state, arm, reward, 1.0)
+        learn(run, arm, reward, stream)
+        return reward
 
     @entry_point
     def loop(
         run: Run,
-        instance: tuple[Array, Array, Array, float],
-        schedule: tuple[float, float, int],
-        mode: int,
+        prior: Array,
+        memory: Array,
+        truths: Array,
+        rules: Rules,
         tally: Array,
         records: Records,
         stream: Stream,
         stop: NDArray[np.bool_],
     ) -> None:
-        prior, memory, truths, noise_sd = instance
-        rate, decay, until = schedule
+        if in_registers:
+            run = Run(stack_matrix(ROWS, 2), run.memory, run.parameters, run.gaps)
+        keeps_pulls = records.pulls.size > 0
         for row in range(len(truths)):
-            means, best = truths[row], -np.inf
-            for mean in means:
-                best = max(best, mean)
-            for arm in range(len(means)):
-                run.gaps[arm], tally[0, arm], tally[1, arm] = best - means[arm], 0.0, 0.0
+            means = truths[row]
+            _begin(run.gaps, means, tally)
             _copy(run.state, prior)
             _copy(run.memory, memory)
             start(run, stream)
-            regret, t, chance = 0.0, 0, rate
-            for column in range(len(records.steps)):
-                for _ in range(records.steps[column] - t):
-                    t += 1
-                    # p_t never rises, so it is recomputed only when its last value is undercut.
-                    u = uniform(stream) if t <= until else np.inf
-                    if u < chance:
-                        chance = rate * t**-decay
-                    if u < chance:
+            regret, t, chance, column = 0.0, 0, rules.rate, 0
+            while column < len(records.steps) and not stop[0]:
+                pause = min(records.steps[column], t + STEPS_BETWEEN_STOP_CHECKS)
+                while t < pause:
+                    t, forced = t + 1, False
+                    if t <= rules.until:
+                        # p_t never rises, so it is recomputed only when its last value is undercut.
+                        u = uniform(stream)
+                        if unlikely(u < chance):
+                            chance = rules.rate * t**-rules.decay
+                            forced = u < chance
+                    if forced:
                         scored = pulled = uniform_index(len(means), stream)
                     else:
-                        scored = pulled = choose(run, stream)
-                        if mode != PLAIN:
-                            exact = model.draw_arm(run.state, stream)
-                            pulled = exact if mode == APPROXIMATE_SAMPLE else pulled
-                            scored = exact if mode == APPROXIMATE_UPDATE else scored
-                    if noise_sd > 0:
-                        reward = means[pulled] + noise_sd * normal(stream)
+                        scored, pulled = pick(run, rules.mode, stream)
+                    regret += run.gaps[np.uint64(scored)]
+                    if not in_registers:
+                        reward = pull(run, pulled, means, rules.noise_sd, stream)
+                    elif pulled == 0:
+                        reward = pull(run, 0, means, rules.noise_sd, stream)
                     else:
-                        reward = 1.0 * (uniform(stream) < means[pulled])
-                    model.update(run.state, pulled, reward, 1.0)
-                    learn(run, pulled, reward, stream)
-                    regret += run.gaps[scored]
-                    tally[0, pulled] += 1
-                    tally[1, pulled] += reward
-                    if stop[0]:
-                        return
-                records.regret[row, column] = regret
-                for arm in range(records.pulls.shape[2]):
-                    records.pulls[row, column, arm] = tally[0, arm]
-                    records.totals[row, column, arm] = tally[1, arm]
+                        reward = pull(run, 1, means, rules.noise_sd, stream)
+                    if unlikely(keeps_pulls):
+                        tally[0, pulled] += 1
+                        tally[1, pulled] += reward
+                if t == records.steps[column]:
+                    records.regret[row, column] = regret
+                    if keeps_pulls:
+                        _record(records.pulls[row, column], records.totals[row, column], tally)
+                    column += 1
 
     return loop

@@ -10,13 +10,13 @@ from scipy.special import stdtrit
 
 from approxts.experiments.experiment import Experiment
 from approxts.experiments.reader import Source, load
-from approxts.simulation.blocks import Job, cluster, map_blocks
+from approxts.simulation.blocks import Job, map_blocks
 from approxts.simulation.records import Records
 from constructions.errors import InputError
 from constructions.inputs import Array
 
 FORMAT = 1
-EVEN_STEPS, LOG_STEPS = 200, 60
+EVEN_STEPS, LOG_STEPS = 100, 40
 
 Progress: TypeAlias = Callable[[int, int], None]
 
@@ -99,17 +99,19 @@ def simulate(
     checked = load(experiment)
     if not checked.policies:
         raise InputError("policy is missing: add a [[policy]] table")
-    with cluster(scheduler):
-        return run_policies(checked, workers, progress)
+    return run_policies(checked, progress, workers, scheduler)
 
 
 def run_policies(
-    experiment: Experiment, workers: int | None = None, progress: Progress | None = None
+    experiment: Experiment,
+    progress: Progress | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Simulation:
     steps, runs = curve_steps(experiment.horizon), experiment.runs
     jobs = [Job(experiment, policy, steps) for policy in experiment.policies]
     moments = [Moments(0, np.zeros(len(steps)), np.zeros(len(steps)))] * len(jobs)
-    for index, block in map_blocks(jobs, Moments.of, workers):
+    for index, block in map_blocks(jobs, Moments.of, workers, scheduler):
         moments[index] = moments[index].merged(block)
         if progress:
             progress(index * runs + moments[index].runs, len(jobs) * runs)

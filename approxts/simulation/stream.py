@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
-from approxts.simulation.compiler import kernel, subroutine
+from approxts.simulation.compiler import kernel, subroutine, unlikely
 from constructions.inputs import Array
 
 Stream: TypeAlias = NDArray[np.uint64]
@@ -71,7 +71,7 @@ def _candidate(stream: Stream) -> tuple[int, float]:
 @kernel
 def normal(stream: Stream) -> float:
     layer, x = _candidate(stream)
-    return x if abs(x) < EDGES[layer + 1] else _normal_at_edge(stream, layer, x)
+    return _normal_at_edge(stream, layer, x) if unlikely(abs(x) >= EDGES[layer + 1]) else x
 
 
 @subroutine

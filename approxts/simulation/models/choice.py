@@ -1,7 +1,7 @@
 """Picking an index, in compiled code."""
 
 
-from approxts.simulation.compiler import kernel
+from approxts.simulation.compiler import kernel, subroutine
 from approxts.simulation.stream import Stream, uniform
 from constructions.inputs import Array
 
@@ -11,15 +11,18 @@ def uniform_index(size: int, stream: Stream) -> int:
     return int(uniform(stream) * size)
 
 
-@kernel
+@subroutine
 def largest(values: Array, stream: Stream) -> int:
     """The index of the largest value, with ties broken uniformly."""
-    best, top, ties = 0, values[0], 1
+    best, top, ties = 0, values[0], 0
     for index in range(1, len(values)):
-        if values[index] >= top:
-            ties = ties + 1 if values[index] == top else 1
-            if ties == 1 or uniform(stream) * ties < 1:
-                best, top = index, values[index]
+        best, top = index if values[index] > top else best, max(top, values[index])
+    for index in range(len(values)):
+        ties += values[index] == top
+    for _ in range(uniform_index(ties, stream) if ties > 1 else 0):
+        best += 1
+        while values[best] != top:
+            best += 1
     return best
 
 

@@ -1,7 +1,7 @@
 """Correlated Gaussian arms, by rank-one updates of a square root of the covariance.
 
 The state begins with the independent model's rows, which here describe the mean-field
-approximation. The root follows, transposed. Rows are padded with zeros to whole lanes.
+approximation. The Cholesky factor follows, transposed. Rows are padded with zeros to whole lanes.
 """
 
 import math
@@ -18,50 +18,40 @@ from constructions.inputs import Array
 from constructions.posteriors.gaussian import GaussianPosterior
 from constructions.posteriors.masses import log_normal_cdf
 
-VECTOR, ROOT = independent.ROWS, independent.ROWS + 1
+VECTOR, SCALE, KEEP, STEP, ROOT = range(independent.ROWS, independent.ROWS + 5)
 
 
 def pack(posterior: GaussianPosterior) -> Array:
     arms = posterior.arms
     state = np.zeros((ROOT + arms, arms + -arms % WIDTH))
-    state[:VECTOR, :arms], state[ROOT:, :arms] = independent.pack(posterior), posterior.root.T
+    state[:VECTOR, :arms] = independent.pack(posterior)
+    state[ROOT:, :arms] = np.linalg.qr(posterior.root.T, mode="r")
     return state
-
-
-@kernel
-def _multiply(state: Array, target: int) -> None:
-    """Row `target` becomes root × VECTOR. Four partial sums keep the multipliers busy."""
-    vector, arms = state[VECTOR], len(state) - ROOT
-    for lane in range(0, state.shape[1], WIDTH):
-        a = b = c = d = zeros()
-        for quarter in range(arms // 4):
-            j = 4 * quarter
-            a = add_multiple(a, vector[j], load(state, ROOT + j, lane))
-            b = add_multiple(b, vector[j + 1], load(state, ROOT + j + 1, lane))
-            c = add_multiple(c, vector[j + 2], load(state, ROOT + j + 2, lane))
-            d = add_multiple(d, vector[j + 3], load(state, ROOT + j + 3, lane))
-        for j in range(arms - arms % 4, arms):
-            a = add_multiple(a, vector[j], load(state, ROOT + j, lane))
-        store(state, target, lane, add_multiple(add_multiple(a, 1, b), 1, add_multiple(c, 1, d)))
 
 
 @subroutine
 def update(state: Array, arm: int, reward: float, weight: float) -> None:
-    pivots, arms = state[VECTOR], len(state) - ROOT
-    for j in range(arms):
+    """Carlson's update: one rotation for each row, which keeps the root triangular."""
+    pivots, scales, keeps, steps = state[VECTOR], state[SCALE], state[KEEP], state[STEP]
+    variance = noise = 1 / (weight * state[NOISE_PRECISION, arm])
+    for j in range(arm, -1, -1):
         pivots[j] = state[ROOT + j, arm]
-    _multiply(state, GAIN)
-    noise = 1 / (weight * state[NOISE_PRECISION, arm])
-    inverse = 1 / (state[GAIN, arm] + noise)
-    shrink = math.sqrt(noise * inverse)
+        keeps[j] = variance
+        variance += pivots[j] ** 2
+        scales[j] = variance
+    for j in range(arm + 1):
+        inverse = 1 / math.sqrt(keeps[j] * scales[j])
+        keeps[j], steps[j] = keeps[j] * inverse, -pivots[j] * inverse
     for lane in range(0, state.shape[1], WIDTH):
-        gain = add_multiple(zeros(), inverse, load(state, GAIN, lane))
-        store(state, GAIN, lane, gain)
-        step = add_multiple(zeros(), -1 / (1 + shrink), gain)
-        for j in range(arms):
-            store(state, ROOT + j, lane, add_multiple(load(state, ROOT + j, lane), pivots[j], step))
-    for j in range(arms):
-        state[ROOT + j, arm] = shrink * pivots[j]  # the same value, without the cancellation
+        covariance = zeros()
+        for j in range(min(arm, lane + WIDTH - 1), -1, -1):
+            row = load(state, ROOT + j, lane)
+            rotated = add_multiple(add_multiple(zeros(), keeps[j], row), steps[j], covariance)
+            store(state, ROOT + j, lane, rotated)
+            covariance = add_multiple(covariance, pivots[j], row)
+        store(state, GAIN, lane, add_multiple(zeros(), 1 / variance, covariance))
+    for j in range(arm + 1):
+        state[ROOT + j, arm] = -noise * steps[j]  # the same value, without the cancellation
     sharpen(state, arm, weight)
     follow(state, state[MEAN], arm, reward)
 
@@ -75,11 +65,16 @@ def follow(state: Array, means: Array, arm: int, reward: float) -> None:
 
 @subroutine
 def draw_means(state: Array, scale: float, draw: Array, stream: Stream) -> None:
+    normals = state[VECTOR]
     for j in range(len(draw)):
-        state[VECTOR, j] = scale * normal(stream)
-    _multiply(state, DRAW)
+        normals[j] = scale * normal(stream)
+    for lane in range(0, state.shape[1], WIDTH):
+        total = load(state, MEAN, lane)
+        for j in range(min(len(draw), lane + WIDTH)):
+            total = add_multiple(total, normals[j], load(state, ROOT + j, lane))
+        store(state, DRAW, lane, total)
     for i in range(len(draw)):
-        draw[i] = state[MEAN, i] + state[DRAW, i]
+        draw[i] = state[DRAW, i]
 
 
 @kernel

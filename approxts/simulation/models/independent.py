@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from approxts.simulation.compiler import kernel
+from approxts.simulation.compiler import kernel, subroutine
 from approxts.simulation.models.choice import largest, uniform_index
 from approxts.simulation.stream import Stream, normal
 from constructions.inputs import Array
@@ -44,7 +44,7 @@ def follow(state: Array, means: Array, arm: int, reward: float) -> None:
     means[arm] += state[GAIN, arm] * (reward - means[arm])
 
 
-@kernel
+@subroutine
 def draw_means(state: Array, scale: float, draw: Array, stream: Stream) -> None:
     for arm in range(len(draw)):
         draw[arm] = state[MEAN, arm] + scale * state[SPREAD, arm] * normal(stream)
