@@ -50,6 +50,14 @@ def gaussian_divergence(
     return (1 - ops.exp((volume - alpha * (1 - alpha) * distance) / 2)) / (alpha * (1 - alpha))
 
 
+def gaussian_update(
+    mean: Value, covariance: Value, arm: int, reward: Value, noise_variance: Value
+) -> tuple[Value, Value]:
+    """The posterior mean (a SymPy column) and covariance after one reward."""
+    gain = covariance[:, arm] / (covariance[arm, arm] + noise_variance)
+    return mean + gain * (reward - mean[arm]), covariance - gain * covariance[arm, :]
+
+
 def theorem_1_weights(wrong_mass: Value, r: Value) -> tuple[Value, Value]:
     """The factors q/π on Ω₁ and on Ω₂, where Π(Ω₂) is `wrong_mass`."""
     return 1 / r, (1 - (1 - wrong_mass) / r) / wrong_mass

@@ -63,7 +63,9 @@ class Environment:
                 f'prior.kind "{self.prior.kind}" needs bandit.rewards = "{self.prior.rewards[0]}"'
             )
         if (bandit.noise_sd is None) == (bandit.rewards == "gaussian"):
-            rule = "is required for Gaussian" if bandit.noise_sd is None else "does not fit Bernoulli"
+            rule = (
+                "is required for Gaussian" if bandit.noise_sd is None else "does not fit Bernoulli"
+            )
             raise InputError(f"bandit.noise_sd {rule} rewards")
         arms = self.arms
         if bandit.means is None:
@@ -76,7 +78,9 @@ class Environment:
         if bandit.rewards == "bernoulli" and not 0 <= min(bandit.means) <= max(bandit.means) <= 1:
             raise InputError("bandit.means must lie in [0, 1] for Bernoulli rewards")
         if isinstance(self.example, FinitePosterior) and not self.always_keeps(self.example.atoms):
-            raise InputError("prior.atoms must include one that allows every reward of bandit.means")
+            raise InputError(
+                "prior.atoms must include one that allows every reward of bandit.means"
+            )
 
     def always_keeps(self, atoms: Array, among: Any = True) -> bool:
         """Whether one of a finite prior's atoms (those marked `among`) survives any history."""

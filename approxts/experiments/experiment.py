@@ -68,7 +68,9 @@ def build_experiment(tables: Mapping[str, Any]) -> Experiment:
         policy = _policy(table, environment, f"policy {number}: ")
         if policies.setdefault(policy.name, policy) is not policy:
             raise InputError(f'policy {number}: name "{policy.name}" is already taken')
-    return Experiment(outline.horizon, outline.runs, outline.seed, environment, (*policies.values(),))
+    return Experiment(
+        outline.horizon, outline.runs, outline.seed, environment, (*policies.values(),)
+    )
 
 
 def _policy(table: Mapping[str, Any], environment: Environment, where: str) -> Policy:
@@ -108,7 +110,9 @@ def _table(
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
     path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"])[1:]
     if error["type"] == "extra_forbidden":
-        known = [*Exploration.model_fields] if error["loc"][1:] else [*kind.model_fields, *neighbours]
+        known = (
+            [*Exploration.model_fields] if error["loc"][1:] else [*kind.model_fields, *neighbours]
+        )
         close = difflib.get_close_matches(str(error["loc"][-1]), known, 1)
         hint = f'did you mean "{close[0]}"?' if close else f"the keys are {', '.join(known)}"
         raise InputError(f"{where}{path} is not a known key; {hint}")

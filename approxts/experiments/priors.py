@@ -23,7 +23,10 @@ from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
 class Prior(Table):
     kind: str
     rewards: ClassVar[tuple[str, ...]] = ("gaussian",)
-    fresh_each_run: ClassVar[bool] = False
+
+    @property
+    def fresh_each_run(self) -> bool:
+        return False
 
     def build(self, noise_sd: float | None, rng: np.random.Generator) -> Posterior:
         raise NotImplementedError
@@ -42,10 +45,15 @@ class GramPrior(Prior):
     """Section 6.2's prior N(0, AᵀA/k), with the entries of A uniform on [0, 1)."""
 
     arms: Annotated[Whole, Field(ge=1, le=MOST_ARMS)]
-    fresh_each_run = True
+    seed: Annotated[Whole, Field(ge=0)] | None = None  # fixes A for all runs
+
+    @property
+    def fresh_each_run(self) -> bool:
+        return self.seed is None
 
     def build(self, noise_sd: float | None, rng: np.random.Generator) -> Posterior:
         assert noise_sd is not None
+        rng = rng if self.seed is None else np.random.default_rng(self.seed)
         root = rng.random((self.arms, self.arms)).T / np.sqrt(self.arms)
         return GaussianPosterior.from_law(Gaussian.from_root(np.zeros(self.arms), root), noise_sd)
 

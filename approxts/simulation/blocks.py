@@ -128,9 +128,15 @@ def _backend(scheduler: str | None) -> Iterator[str]:
         yield "dask"
 
 
-def trace(experiment: Experiment, steps: Sequence[int], reference: bool = False) -> Records:
-    """Every run of the experiment's one policy, at each of a few increasing `steps`."""
-    [policy] = experiment.policies
-    job = Job(experiment, policy, np.array(steps, dtype=np.int64), True, reference)
-    blocks = [block for _, block in map_blocks([job], tuple)]
-    return Records(job.steps, *(np.concatenate(part) for part in list(zip(*blocks, strict=True))[1:]))
+def trace(
+    experiments: Sequence[Experiment], steps: Sequence[int], reference: bool = False
+) -> list[Records]:
+    """For each policy of each experiment, every run at each of a few increasing `steps`."""
+    at = np.array(steps, dtype=np.int64)
+    jobs = [
+        Job(each, policy, at, True, reference) for each in experiments for policy in each.policies
+    ]
+    blocks: list[list[Records]] = [[] for _ in jobs]
+    for index, block in map_blocks(jobs, lambda records: records):
+        blocks[index].append(block)
+    return [Records.joined(each) for each in blocks]

@@ -34,7 +34,9 @@ def unlikely(typing: Any, condition: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         bit = ir.IntType(1)
-        expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit] * 2))
+        expect = builder.module.declare_intrinsic(
+            "llvm.expect", [bit], ir.FunctionType(bit, [bit] * 2)
+        )
         return builder.call(expect, [arguments[0], bit(0)])
 
     return types.boolean(types.boolean), emit

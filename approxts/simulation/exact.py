@@ -1,14 +1,19 @@
 """Expected regret without Monte Carlo, by dynamic programming over Bernoulli histories."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from constructions.inputs import Array
 from constructions.posteriors import Posterior, after_pulls
+
+# Dropping places this unlikely loses under 10⁻²⁰ of the probability in 10⁹ steps.
+NEGLIGIBLE = 1e-30
+TINY = float(np.finfo(float).tiny)
 
 
 def regret_by_counts(
@@ -32,22 +37,33 @@ def regret_by_counts(
 
 
 def regret_on_lattice(
-    mean: float, prior_weight: float, wrong_probability: Callable[[Array], Array], horizon: int
+    mean: float,
+    prior_weight: float,
+    wrong_probability: Callable[[float], float],
+    horizon: int,
+    exploration: Callable[[int], float] = lambda t: 0.0,
 ) -> Array:
     """The whole regret curve for two models: arm 2 is a fair coin, and arm 1 has `mean` or 1 − it.
 
     The truth is the first model. Its log odds move on a lattice, one place for each reward of
-    arm 1. `wrong_probability` maps the posterior's mass on Ω₂ to the chance of pulling arm 2.
+    arm 1. `wrong_probability` maps the posterior's mass on Ω₂ to the chance of drawing arm 2.
     """
-    places = np.arange(-horizon - 1, horizon + 2)
-    log_odds = np.log(prior_weight / (1 - prior_weight)) + places * np.log(mean / (1 - mean))
-    stays, chances = wrong_probability(expit(-log_odds)), (places == 0).astype(float)
-    wrong_pulls = np.empty(horizon)
-    for t in range(horizon):
-        moving = chances * (1 - stays)
-        chances = chances * stays
-        wrong_pulls[t] = chances.sum()
-        chances[1:] += mean * moving[:-1]
-        chances[:-1] += (1 - mean) * moving[1:]
-        chances[chances < 1e-200] = 0  # subnormal floats are slow, and change nothing
-    return (mean - 0.5) * wrong_pulls.cumsum()
+
+    @functools.cache
+    def stays_at(place: int) -> float:
+        return wrong_probability(max(expit(-logit(prior_weight) - place * logit(mean)), TINY))
+
+    lowest, chances, stays, wrong_pulls = 0, np.ones(1), np.array([stays_at(0)]), []
+    for t in range(1, horizon + 1):
+        staying = chances * (stays + exploration(t) * (0.5 - stays))
+        wrong_pulls.append(staying.sum())
+        following = np.convolve(chances - staying, [1 - mean, 0, mean])
+        following[1:-1] += staying
+        stays = np.concatenate([[stays_at(lowest - 1)], stays, [stays_at(lowest + len(stays))]])
+        first, last = np.flatnonzero(following > NEGLIGIBLE)[[0, -1]]
+        lowest, chances, stays = (
+            lowest - 1 + first,
+            following[first : last + 1],
+            stays[first : last + 1],
+        )
+    return (mean - 0.5) * np.cumsum(wrong_pulls)

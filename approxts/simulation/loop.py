@@ -14,7 +14,7 @@ from approxts.experiments.experiment import Policy
 from approxts.samplers.base import Run, Sampler
 from approxts.simulation.compiler import entry_point, kernel, stack_matrix, subroutine, unlikely
 from approxts.simulation.lanes import aligned_copy
-from approxts.simulation.models import correlated, independent, model_of
+from approxts.simulation.models import correlated, finite, independent, model_of
 from approxts.simulation.models.choice import uniform_index
 from approxts.simulation.models.independent import ROWS
 from approxts.simulation.records import Records
@@ -48,7 +48,7 @@ def run_compiled(
     """Fill `records`, one row for each of `truths`. Setting `stop[0]` ends the work early."""
     model, sampler, schedule = model_of(prior), policy.sampler, policy.exploration
     with _building:
-        loop = _build(model, type(sampler), prior.arms == 2)
+        loop = _build(model, type(sampler), prior.arms == 2 and model is not finite)
     state = model.pack(prior)
     memory = sampler.memory(state, prior.arms)
     parameters = np.array(sampler.parameters(), dtype=float)

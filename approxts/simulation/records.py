@@ -1,5 +1,6 @@
 """What either loop writes down."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,11 @@ class Records(NamedTuple):
     def empty(cls, steps: NDArray[np.int64], runs: int, arms: int) -> "Records":
         shape = (runs, len(steps))
         return cls(steps, np.empty(shape), np.empty((*shape, arms)), np.empty((*shape, arms)))
+
+    @classmethod
+    def joined(cls, blocks: Sequence["Records"]) -> "Records":
+        steps, *tables = zip(*blocks, strict=True)
+        return cls(steps[0], *map(np.concatenate, tables))
 
     def rows(self, first: int, count: int) -> "Records":
         return Records(self.steps, *(table[first : first + count] for table in self[1:]))

@@ -1,6 +1,5 @@
 """Picking an index, in compiled code."""
 
-
 from approxts.simulation.compiler import kernel, subroutine
 from approxts.simulation.stream import Stream, uniform
 from constructions.inputs import Array

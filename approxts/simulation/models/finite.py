@@ -20,7 +20,9 @@ def pack(posterior: FinitePosterior) -> Array:
         blocks = [means, np.log1p(-means), np.log(means), posterior.best_arm_shares().T]
     precision = np.full(means.shape[1], posterior.noise_sd**-2 if posterior.noise_sd else 0.0)
     rows = np.stack(blocks, axis=1).reshape(-1, means.shape[1])
-    return np.ascontiguousarray(np.vstack([posterior.log_weights, posterior.weights, precision, rows]))
+    return np.ascontiguousarray(
+        np.vstack([posterior.log_weights, posterior.weights, precision, rows])
+    )
 
 
 @kernel

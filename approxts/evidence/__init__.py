@@ -1,0 +1,9 @@
+"""The four kinds of evidence. A check takes one as a fixture, and asserts only through it."""
+
+from approxts.evidence.base import Refuted, Settings, Undecided
+from approxts.evidence.certified import Certified
+from approxts.evidence.numeric import Numeric
+from approxts.evidence.simulated import Simulated
+from approxts.evidence.symbolic import Symbolic
+
+__all__ = ["Certified", "Numeric", "Refuted", "Settings", "Simulated", "Symbolic", "Undecided"]

@@ -1,0 +1,73 @@
+"""What all evidence shares: seeds, a record of each step, and failures that show their inputs."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from approxts.verdicts.results import Measurement
+
+Size = TypeVar("Size")
+
+# A recorded value comes from floats at worst, through a few well-conditioned steps.
+REPRODUCTION_TOLERANCE = 1e-9
+
+
+class Refuted(AssertionError):
+    """The statement is false at the inputs shown."""
+
+
+class Undecided(AssertionError):
+    """The method settled the statement neither way. That fails the check too."""
+
+
+class Settings(NamedTuple):
+    seed: int = 0
+    thorough: bool = False
+    check: str = ""
+
+
+class Evidence:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        # Each check has its own stream, so it draws the same alone as in the whole suite.
+        self.rng = np.random.default_rng([settings.seed, zlib.crc32(settings.check.encode())])
+        self.measurements: dict[str, Measurement] = {}
+        self.trusted: list[str] = []
+        self.correction: str | None = None
+        self.assertions = 0
+
+    def size(self, usual: Size, thorough: Size) -> Size:
+        return thorough if self.settings.thorough else usual
+
+    def trusts(self, *facts: str) -> None:
+        """Name textbook facts that the argument uses and does not check."""
+        self.trusted.extend(facts)
+
+    def corrects(self, correction: str) -> None:
+        """Declare this check a witness against the claim as printed."""
+        self.correction = correction
+
+    def headline(self, label: str) -> None:
+        """Show this measurement in the verdict table."""
+        self.measurements[label].headline = True
+
+    def record(self, label: str, value: Any, relative: float = REPRODUCTION_TOLERANCE) -> None:
+        """Keep a deterministic value, for the notes to quote and later runs to reproduce."""
+        number = float(value)
+        self.measurements[label] = Measurement(
+            label=label, method="computed", value=number, tolerance=relative * abs(number)
+        )
+
+    def _passed(self, label: str, method: str) -> Measurement:
+        """Steps with the same label are cases of one measurement."""
+        self.assertions += 1
+        step = self.measurements.setdefault(label, Measurement(label=label, method=method, cases=0))
+        step.cases += 1
+        return step
+
+
+def failure(label: str, problem: str, inputs: Mapping[Any, Any]) -> str:
+    listed = ", ".join(f"{name} = {np.asarray(value).tolist()}" for name, value in inputs.items())
+    return f"{label}: {problem}" + (f", at {listed}" if listed else "")

@@ -1,0 +1,67 @@
+"""Comparing a run with the recorded one."""
+
+from collections.abc import Iterator
+
+from approxts.verdicts.results import Finding, Measurement, Results
+
+
+def differences(recorded: Results, current: Results) -> list[str]:
+    """What differs, among the claims that `current` checked."""
+    before = {claim.id: claim for claim in recorded.claims}
+    lost = before.keys() - {claim.id for claim in current.claims}
+    found = [f"{name}: recorded, but no longer declared" for name in sorted(lost)]
+    for claim in current.claims:
+        if claim.verdict == "unchecked":
+            continue
+        if claim.id not in before:
+            found.append(f"{claim.id}: not in the recorded run")
+        elif claim.verdict != before[claim.id].verdict:
+            found.append(f"{claim.id}: {claim.verdict}, recorded as {before[claim.id].verdict}")
+        elif current.thorough == recorded.thorough:  # otherwise horizons differ
+            found.extend(_changed_values(before[claim.id], claim))
+    return found
+
+
+def _changed_values(recorded: Finding, current: Finding) -> Iterator[str]:
+    before, now = (
+        {(check.name, each.label): each for check in claim.evidence for each in check.measurements}
+        for claim in (recorded, current)
+    )
+    for key in before | now:
+        if key not in before or key not in now:
+            yield f"{current.id}: {key[1]}: in only one of the runs"
+        elif not _matches(before[key], now[key]):
+            yield f"{current.id}: {key[1]}: {now[key].shown}, recorded as {before[key].shown}"
+
+
+def _matches(before: Measurement, now: Measurement) -> bool:
+    if before.interval and now.interval:  # both cover the truth, so they must overlap
+        return before.interval[0] <= now.interval[1] and now.interval[0] <= before.interval[1]
+    if before.value is None or now.value is None:
+        return before.value == now.value
+    return abs(before.value - now.value) <= (before.tolerance or 0)
+
+
+def account(recorded: Results, current: Results) -> list[str]:
+    """Whether `current` reproduces `recorded`, as lines to print."""
+    if found := differences(recorded, current):
+        libraries = [
+            f"  {name} is {version}, recorded with {recorded.versions.get(name, 'none')}"
+            for name, version in current.versions.items()
+            if version != recorded.versions.get(name)
+        ]
+        return [
+            "This run does NOT reproduce the recorded run:",
+            *(f"  {line}" for line in found),
+            "Library versions that differ:" if libraries else "The library versions are the same.",
+            *libraries,
+        ]
+    checked = sum(claim.verdict != "unchecked" for claim in current.claims)
+    if checked < len(current.claims):
+        return [
+            f"Partial run: {checked} of {len(current.claims)} claims were compared with the "
+            "recorded run, and none differs."
+        ]
+    if current.thorough != recorded.thorough:
+        return ["This run reproduces the recorded verdicts. Values are not compared: sizes differ."]
+    return ["This run reproduces the recorded run: the same verdicts, and values within tolerance."]

@@ -1,0 +1,116 @@
+"""The results file: everything that one run of the checks found."""
+
+from collections.abc import Iterator
+from typing import Literal, Self, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+FORMAT = 1
+
+Kind: TypeAlias = Literal["symbolic", "certified", "numeric", "simulated"]
+Status: TypeAlias = Literal["passed", "failed", "not run"]
+Verdict: TypeAlias = Literal["confirmed", "supported", "corrected", "cited", "failed", "unchecked"]
+Origin: TypeAlias = Literal["paper", "cited", "blog post", "this project"]
+KINDS: tuple[Kind, ...] = ("symbolic", "certified", "numeric", "simulated")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class Measurement(Record):
+    """One step of a check: a value with a tolerance or an interval, or no value if it is algebra."""
+
+    label: str
+    method: str
+    value: float | None = None
+    tolerance: float | None = None
+    interval: tuple[float, float] | None = None
+    cases: int = 1
+    headline: bool = False
+
+    @property
+    def shown(self) -> str:
+        if self.value is None:
+            return "holds"
+        if self.interval is None:
+            return (
+                f"{self.value:.10g}"
+                if abs(self.value) > (self.tolerance or 0)
+                else f"{self.value:.2g}"
+            )
+        return f"{self.value:.4g} [{self.interval[0]:.4g}, {self.interval[1]:.4g}]"
+
+
+class Check(Record):
+    kind: Kind
+    name: str
+    description: str
+    file: str
+    source: str
+    status: Status = "not run"
+    measurements: list[Measurement] = []
+    trusted: list[str] = []
+    correction: str | None = None
+    failure: str | None = None
+
+
+class Claim(Record):
+    id: str = Field(pattern=r"^[a-z0-9]+([.-][a-z0-9]+)*$")
+    where: str
+    statement: str
+    origin: Origin = "paper"
+    rests_on: list[str] = []
+    figures: list[str] = []
+
+
+class Finding(Claim):
+    verdict: Verdict
+    evidence: list[Check]
+
+    @property
+    def kinds(self) -> list[Kind]:
+        ran = {check.kind for check in self.evidence if check.status != "not run"}
+        return [kind for kind in KINDS if kind in ran]
+
+    @property
+    def measurements(self) -> Iterator[Measurement]:
+        return (each for check in self.evidence for each in check.measurements)
+
+    @property
+    def headline(self) -> str:
+        return next((f"{m.label}: {m.shown}" for m in self.measurements if m.headline), "")
+
+
+class Results(Record):
+    format: int = FORMAT
+    seed: int
+    thorough: bool
+    seconds: float
+    versions: dict[str, str]
+    claims: list[Finding] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        seen: set[str] = set()
+        for claim in self.claims:
+            if claim.id in seen or not seen.issuperset(claim.rests_on):
+                raise ValueError(f"{claim.id} is repeated, or precedes a claim that it rests on")
+            seen.add(claim.id)
+        return self
+
+    def foundations(self, claim: Finding) -> list[Finding]:
+        """Everything that `claim` rests on, directly or not."""
+        needed = set(claim.rests_on)
+        for other in reversed(self.claims):
+            if other.id in needed:
+                needed.update(other.rests_on)
+        return [other for other in self.claims if other.id in needed]
+
+    def cited_by(self, claim: Finding) -> list[str]:
+        return [other.id for other in self.foundations(claim) if other.origin == "cited"]
+
+    def rerun(self, claim: Finding) -> str:
+        return (
+            f"approxts verify --claim {claim.id} --seed {self.seed}" + " --thorough" * self.thorough
+        )

@@ -1,0 +1,172 @@
+"""Following one pytest session: which checks exist, what each found, and the results."""
+
+import inspect
+import platform
+import tempfile
+import time
+from collections.abc import Generator
+from contextlib import ExitStack
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import pytest
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from approxts.files import staged
+from approxts.verdicts.judge import judge
+from approxts.verdicts.reader import read_results
+from approxts.verdicts.reproduction import account
+from approxts.verdicts.results import KINDS, Check, Claim, Results
+from approxts.verdicts.terminal import print_verdicts
+from constructions.errors import InputError
+
+LIBRARIES = "approxts hypothesis mpmath numba numpy pytest python-flint scipy sympy"
+
+
+def check_file(claim: str) -> str:
+    """A claim's checks share one file, so a run that skips some of them is always noticed."""
+    return f"test_{claim.replace('-', '_').replace('.', '_')}.py"
+
+
+class Verification:
+    def __init__(self, config: pytest.Config) -> None:
+        self.config, self.started = config, time.monotonic()
+        self.checks: dict[str, tuple[str, Check]] = {}
+        self.results: Results | None = None
+        self.destination: Path | None = None
+        self.cleanup = ExitStack()
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.config.hook.pytest_approxts_claims() or []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        option = self.config.option
+        set_hypothesis_home_dir(self.cleanup.enter_context(tempfile.TemporaryDirectory()))
+        if option.seed < 0:
+            raise pytest.UsageError(f"--seed must not be negative, not {option.seed}")
+        if self.claims and getattr(option, "numprocesses", None):
+            raise pytest.UsageError(
+                "verdicts need one process: drop -n (simulations use all cores)"
+            )
+        if option.results:
+            if option.results.is_dir():
+                raise pytest.UsageError(
+                    f"--results must be a file, and {option.results} is a folder"
+                )
+            try:
+                with staged(option.results.parent):
+                    self.destination = option.results.resolve()
+            except InputError as error:
+                raise pytest.UsageError(f"--results: {error}") from None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pycollect_makeitem(self) -> Generator[None, Any, Any]:
+        """This sees every check in a file, even those that the command line then leaves out."""
+        made = yield
+        for item in made if isinstance(made, list) else []:
+            if marker := item.get_closest_marker("claim"):
+                self.checks[item.nodeid] = marker.args[0], self._describe(item, marker.args[0])
+        return made
+
+    def _describe(self, item: pytest.Function, claim: str) -> Check:
+        kinds = [kind for kind in KINDS if kind in item.fixturenames]
+        if claim not in {each.id for each in self.claims}:
+            raise pytest.UsageError(f"{item.nodeid} names {claim}, which is not declared")
+        if len(kinds) != 1 or item.path.name != check_file(claim):
+            raise pytest.UsageError(
+                f"{item.nodeid} must be in {check_file(claim)}, and take one of: {', '.join(KINDS)}"
+            )
+        return Check(
+            kind=kinds[0],
+            name=item.name,
+            description=" ".join((item.function.__doc__ or "").split()),
+            file=f"{item.path.parent.name}/{item.path.name}",
+            source=inspect.getsource(item.function),
+        )
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        wanted = set(self.config.option.claim or ())
+        if unknown := wanted - {claim.id for claim in self.claims}:
+            known = ", ".join(claim.id for claim in self.claims)
+            raise pytest.UsageError(f"--claim must be one of {known}; not {min(unknown)!r}")
+        if wanted:
+            for claim in reversed(self.claims):
+                wanted.update(claim.rests_on if claim.id in wanted else ())
+            dropped = [
+                item for item in items if self.checks.get(item.nodeid, [""])[0] not in wanted
+            ]
+            self.config.hook.pytest_deselected(items=dropped)
+            items[:] = [item for item in items if item not in dropped]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
+        if item.nodeid not in self.checks:
+            return (yield)
+        _, check = self.checks[item.nodeid]
+        evidence: Any = item.funcargs[check.kind]
+        try:
+            yield
+        finally:
+            check.measurements = list(evidence.measurements.values())
+            check.trusted, check.correction = evidence.trusted, evidence.correction
+        if not evidence.assertions:
+            pytest.fail("the check asserted nothing", pytrace=False)
+        check.status = "passed"
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, Any]:
+        report = yield
+        if report.failed and item.nodeid in self.checks:
+            _, check = self.checks[item.nodeid]
+            check.status = "failed"
+            check.failure = call.excinfo.exconly() if call.excinfo else str(report.longrepr)
+        return report
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        stopped = exitstatus in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERRUPTED)
+        if stopped or not self.checks or self.config.option.collectonly:
+            return
+        by_claim: dict[str, list[Check]] = {}
+        for claim, check in self.checks.values():
+            by_claim.setdefault(claim, []).append(check)
+        self.results = Results(
+            seed=self.config.option.seed,
+            thorough=self.config.option.thorough,
+            seconds=round(time.monotonic() - self.started, 1),
+            versions=_versions(),
+            claims=judge(self.claims, by_claim),
+        )
+        if self.destination:
+            with staged(self.destination.parent) as scratch:
+                text = self.results.model_dump_json(indent=1, exclude_none=True) + "\n"
+                (scratch / self.destination.name).write_text(text, encoding="utf-8")
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(
+        self, terminalreporter: pytest.TerminalReporter
+    ) -> Generator[None, None, None]:
+        yield
+        if self.results:
+            print_verdicts(self.results, terminalreporter)
+            try:
+                recorded = read_results(self.config.rootpath / "verify" / "recorded.json")
+                lines = account(recorded, self.results)
+            except InputError as error:
+                lines = [f"There is no recorded run to compare with: {error}"]
+            terminalreporter.write_line("\n".join(["", *lines]))
+
+    def pytest_unconfigure(self) -> None:
+        self.cleanup.close()
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for name in LIBRARIES.split():
+        found = next(iter(metadata.distributions(name=name)), None)
+        versions[name] = found.version if found else "not installed"
+    return versions

@@ -1,0 +1,253 @@
+"""Every claim, declared once, after all that it rests on."""
+
+from approxts.verdicts.results import Claim
+
+CLAIMS = [
+    # The main results
+    Claim(
+        id="divergence-family",
+        where="§2.3",
+        statement="D_α includes both KL divergences, the Hellinger distance and χ².",
+    ),
+    Claim(
+        id="lemma-2",
+        where="§5.1",
+        statement="The divergence between best-arm laws is at most that between the full laws.",
+        rests_on=["divergence-family"],
+    ),
+    Claim(
+        id="theorem-1",
+        where="§4",
+        statement="For α > 0, any budget allows a constant chance of the wrong arm, so linear "
+        "regret.",
+        rests_on=["divergence-family"],
+        figures=["mappings", "theorems"],
+    ),
+    Claim(
+        id="corollary-1",
+        where="§4",
+        statement="Theorem 1's mapping has linear Bayesian regret.",
+        rests_on=["theorem-1"],
+    ),
+    Claim(
+        id="theorem-2",
+        where="§5",
+        statement="For α < 1, some priors allow never pulling the best arm, so linear regret.",
+        rests_on=["divergence-family"],
+        figures=["mappings", "theorems"],
+    ),
+    Claim(
+        id="corollary-2",
+        where="§5",
+        statement="Theorem 2's mapping has linear Bayesian regret.",
+        rests_on=["theorem-2"],
+    ),
+    Claim(
+        id="lemma-1",
+        where="§5.1",
+        statement="The posterior finds the best arm if every arm is explored for ever, and rules "
+        "out no arm that is not.",
+        origin="cited",
+    ),
+    Claim(
+        id="theorem-3",
+        where="§5.1",
+        statement="For α ≤ 0, forced exploration gives sub-linear regret, however large the "
+        "budget.",
+        rests_on=["lemma-1", "lemma-2"],
+        figures=["theorems"],
+    ),
+    # Each hypothesis, dropped
+    Claim(
+        id="theorem-1.hypotheses",
+        where="§4",
+        statement="Theorem 1's mapping breaks every budget when α ≤ 0.",
+        origin="this project",
+        rests_on=["theorem-1"],
+    ),
+    Claim(
+        id="theorem-2.hypotheses",
+        where="§5",
+        statement="Theorem 2 fails for α ≥ 1, and can fail without independence.",
+        origin="this project",
+        rests_on=["theorem-2"],
+    ),
+    Claim(
+        id="lemma-1.hypotheses",
+        where="§5.1",
+        statement="Lemma 1 needs a unique best arm, and one interval for all arms.",
+        origin="this project",
+    ),
+    Claim(
+        id="theorem-3.hypotheses",
+        where="§5.1",
+        statement="Theorem 3 needs α ≤ 0, both conditions on p_t, and prior mass on the best arm.",
+        origin="this project",
+        rests_on=["theorem-1", "theorem-2"],
+    ),
+    # Divergences and approximations
+    Claim(
+        id="pinsker",
+        where="§2.3",
+        statement="KL bounds total variation, and not the other way round.",
+        rests_on=["lemma-2", "theorem-1"],
+    ),
+    Claim(
+        id="ordentlich-weinberger",
+        where="Eq. 4",
+        statement="Pinsker's constant improves without limit as P concentrates.",
+        origin="cited",
+    ),
+    Claim(
+        id="gaussian-divergence",
+        where="§3",
+        statement="D_α between Gaussians has a closed form.",
+        rests_on=["divergence-family"],
+    ),
+    Claim(
+        id="gaussian-update",
+        where="§6",
+        statement="The conjugate Gaussian update is Bayes' rule.",
+    ),
+    Claim(
+        id="example-kl",
+        where="§3",
+        statement="The example's errors are 2 and 1.5, as rounded, at every step.",
+        rests_on=["gaussian-divergence"],
+    ),
+    Claim(
+        id="mean-field",
+        where="§6.2",
+        statement="The mean-field formula minimises KL(Q, Π); the text says KL(Π, Q).",
+        rests_on=["gaussian-divergence"],
+    ),
+    Claim(
+        id="gram-prior",
+        where="§6.2",
+        statement="AᵀA/k is positive semi-definite.",
+    ),
+    # Beyond the paper
+    Claim(
+        id="sharp-bound",
+        where="new",
+        statement="q_max is the exact worst case, and α = 0 is the exact threshold.",
+        origin="this project",
+        rests_on=["lemma-2", "theorem-1", "theorem-2"],
+        figures=["budget-map"],
+    ),
+    Claim(
+        id="correlated-prior",
+        where="new",
+        statement="Theorem 3 does not cover correlated Gaussian priors, but its conclusion holds "
+        "for them.",
+        origin="this project",
+        rests_on=["gaussian-update", "sharp-bound"],
+    ),
+    Claim(
+        id="mean-field-budget",
+        where="new",
+        statement="Mean-field's error never grows with a pull.",
+        origin="this project",
+        rests_on=["gaussian-update", "mean-field"],
+    ),
+    Claim(
+        id="rates",
+        where="new",
+        statement="The worst case's regret grows as √T once explored, and as T^0.94 under the "
+        "schedule 1/t.",
+        origin="this project",
+        rests_on=["sharp-bound"],
+        figures=["theorems"],
+    ),
+    # Remarks in the text
+    Claim(
+        id="problem-statement",
+        where="§1, §2.4, §7",
+        statement="For no α does a constant budget alone ensure sub-linear regret.",
+        rests_on=["lemma-2", "theorem-1", "theorem-2"],
+    ),
+    Claim(
+        id="exact-sampling",
+        where="§4, §5",
+        statement="Exact Thompson sampling has regret O(√T), or O(log T) with a finite prior.",
+        origin="cited",
+    ),
+    Claim(
+        id="error-threshold",
+        where="§5",
+        statement="The budget that Theorem 2 needs rises with the prior's mass on the best arm.",
+        rests_on=["theorem-2"],
+    ),
+    Claim(
+        id="total-variation",
+        where="§5, §5.1",
+        statement="Under a KL budget, total variation vanishes if the best-arm law concentrates.",
+        rests_on=["sharp-bound"],
+    ),
+    Claim(
+        id="bayesian-regret",
+        where="§5.1",
+        statement="Theorem 3's algorithm has sub-linear Bayesian regret too.",
+        rests_on=["theorem-3"],
+    ),
+    Claim(
+        id="initial-exploration",
+        where="§4, §5, §8",
+        statement="For α ≤ 0, log T uniform pulls at the start also give sub-linear regret.",
+        rests_on=["sharp-bound"],
+    ),
+    Claim(
+        id="ensemble-application",
+        where="§5.1, §7",
+        statement="An ensemble of Θ(log T) models meets Theorem 3's budget with high probability.",
+        origin="cited",
+        rests_on=["theorem-3"],
+    ),
+    # The figures
+    Claim(
+        id="figure-1",
+        where="§2.3",
+        statement="The closest Gaussian sits on one mode for small α, and covers both for large α.",
+        rests_on=["divergence-family"],
+        figures=["figure-1"],
+    ),
+    Claim(
+        id="figure-2",
+        where="§3",
+        statement="Too wide and too narrow a posterior both cost regret, in different ways.",
+        figures=["figure-2a", "figure-2b"],
+    ),
+    Claim(
+        id="figure-3a",
+        where="§6.1",
+        statement="Forced exploration and exact updates help Z and the ensemble, and not Q.",
+        figures=["figure-3a"],
+    ),
+    Claim(
+        id="figure-3b",
+        where="§6.2",
+        statement="With 50 arms, they help mean-field inference and the ensemble.",
+        figures=["figure-3b"],
+    ),
+    Claim(
+        id="discussion",
+        where="§6.3",
+        statement="Q samples badly; the other approximations feed the posterior badly.",
+        figures=["figure-3a", "figure-3b"],
+    ),
+    # Variational inference as generalised Bayes
+    Claim(
+        id="elbo",
+        where="blog post",
+        statement="The gap between the log evidence and the ELBO is D_0.",
+        origin="blog post",
+        rests_on=["divergence-family"],
+    ),
+    Claim(
+        id="gibbs-posterior",
+        where="blog post",
+        statement="The Gibbs posterior minimises expected loss plus KL to the prior.",
+        origin="blog post",
+        rests_on=["elbo"],
+    ),
+]

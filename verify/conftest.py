@@ -1,0 +1,5 @@
+from .claims import CLAIMS
+
+
+def pytest_approxts_claims():
+    return CLAIMS

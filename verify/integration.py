@@ -1,0 +1,133 @@
+"""Direct integration over the plane of means, to 30 digits, with no closed form assumed.
+
+A posterior becomes weighted nodes on Ω₁ and on Ω₂. Arb serves here as a fast 160-bit float.
+"""
+
+import functools
+
+import mpmath
+import numpy as np
+from flint import arb, ctx
+from scipy.special import log_ndtr
+
+from constructions.balls import ball
+from constructions.posteriors.beta import BetaPosterior
+from constructions.posteriors.finite import FinitePosterior
+from constructions.posteriors.gaussian import GaussianPosterior
+
+BITS, DIGITS_30 = 160, 1e-30
+REACH = 13  # a standard normal has under 10⁻³⁸ beyond it
+
+POSTERIORS = {
+    "Gaussian": GaussianPosterior([0.25, -0.5], [[1, 0.75], [0.75, 1.5625]], 1),
+    "Beta": BetaPosterior([7, 3], [4, 5]),
+    "finite": FinitePosterior([[0.6, 0.5], [0.4, 0.5], [0.7, 0.2]], [0.125, 0.25, 0.625]),
+}
+
+
+def precisely(check):
+    """Run a check with both Arb and mpmath at 160 bits."""
+    return ctx.workprec(BITS)(mpmath.workprec(BITS)(check))
+
+
+def legendre(low, high, count):
+    half = (high - low) / arb(2)
+    return [(low + half * (1 + x), half * w) for x, w in _legendre_roots(count)]
+
+
+@functools.cache
+def _legendre_roots(count):
+    return [arb.legendre_p_root(count, index, weight=True) for index in range(count)]
+
+
+def gaussian_density(mean, covariance):
+    (a, b), (_, c) = ([ball(entry) for entry in row] for row in covariance)
+    determinant, scale = a * c - b * b, 1 / (2 * arb.pi() * (a * c - b * b).sqrt())
+
+    def density(x, y):
+        x, y = x - mean[0], y - mean[1]
+        return scale * ((2 * b * x * y - c * x * x - a * y * y) / (2 * determinant)).exp()
+
+    return density
+
+
+def gaussian_nodes(law):
+    """Whitened: Gauss–Legendre on each side of M₁ = M₂, and the trapezoid rule along it."""
+    (a, b), (c, d) = ([ball(entry) for entry in row] for row in law.root.tolist())
+    first, second = map(ball, law.mean.tolist())
+    spread = ((a - c) ** 2 + (b - d) ** 2).sqrt()
+    cos, sin, boundary = (a - c) / spread, (b - d) / spread, (second - first) / spread
+    across = legendre(-REACH, boundary, 64) + legendre(boundary, REACH, 64)
+    for x, width in across:
+        for y in np.arange(-REACH, REACH + 0.25, 0.5).tolist():  # error 2·exp(−8π²) < 10⁻³³
+            p, q = cos * x - sin * y, sin * x + cos * y
+            yield first + a * p + b * q, second + c * p + d * q, width * abs(a * d - b * c) / 2
+
+
+def _mass_nodes(posterior):
+    """Points (x, y), each with its cell's size and the posterior's density there."""
+    if isinstance(posterior, FinitePosterior):
+        weights = posterior.weights.round(12).tolist()
+        return [
+            (arb(x), arb(y), 1, arb(w)) for (x, y), w in zip(posterior.atoms, weights, strict=True)
+        ]
+    if isinstance(posterior, BetaPosterior):  # whole shapes give polynomials, so the rule is exact
+        cells = [
+            (x, x * y, x * v * w) for x, v in legendre(0, 1, 12) for y, w in legendre(0, 1, 12)
+        ]
+        cells += [(y, x, size) for x, y, size in cells]
+
+        def marginal(arm, x):
+            a, b = arb(posterior.a[arm]), arb(posterior.b[arm])
+            return x ** (a - 1) * (1 - x) ** (b - 1) * (a + b).gamma() / (a.gamma() * b.gamma())
+
+        return [(x, y, size, marginal(0, x) * marginal(1, y)) for x, y, size in cells]
+    density = gaussian_density(posterior.mean.tolist(), posterior.covariance.tolist())
+    return [(x, y, size, density(x, y)) for x, y, size in gaussian_nodes(posterior)]
+
+
+@functools.cache
+def _nodes(posterior):
+    return [(x, y, int(y > x), size, density) for x, y, size, density in _mass_nodes(posterior)]
+
+
+def wrong_mass(posterior):
+    return sum(size * density for _, _, region, size, density in _nodes(posterior) if region)
+
+
+def to_mpf(value):
+    return mpmath.mpf(arb(value).mid().str(50, radius=False))
+
+
+def integrate_divergence(order, cells):
+    """D_α from its definition. `cells` lists each node's size and the two densities there."""
+    if order == 0:
+        return to_mpf(sum(size * q * (q / p).log() for size, p, q in cells if q != 0))
+    if order == 1:
+        return to_mpf(sum(size * p * (p / q).log() for size, p, q in cells))
+    order = arb(order)
+    overlap = sum(size * p * (q / p) ** (1 - order) for size, p, q in cells if q != 0)
+    return to_mpf((1 - overlap) / (order * (1 - order)))
+
+
+def integrate_mapping(numeric, mapping, factors, order):
+    """D_α(Π, Q) for the density q = factors[region]·π, once that is shown to be `mapping`'s."""
+    nodes = _nodes(mapping.posterior)
+    cells = [(size, density, density * factors[region]) for _, _, region, size, density in nodes]
+    for column in (1, 2):
+        total = to_mpf(sum(cell[0] * cell[column] for cell in cells))
+        numeric.agree("π and q integrate to 1", total, 1, DIGITS_30)
+    points = np.array([[float(x), float(y)] for x, y, *_ in nodes])
+    built, integrated = np.exp(mapping.log_density(points)), [float(cell[2]) for cell in cells]
+    # Rounding a point 18 deviations out moves its log density by about 18²·2⁻⁵².
+    numeric.agree("the float density is the one integrated", built, integrated, 1e-12)
+    return integrate_divergence(order, cells)
+
+
+def one_factor_arm_law(mean, loadings, spreads):
+    """Π̄ for N(mean, loadings loadingsᵀ + diag(spreads²)): given the factor, arms are independent."""
+    factor, x = np.linspace(-8, 8, 65), np.linspace(-16, 16, 257)
+    z = (x[:, None, None] - mean - factor[:, None] * loadings) / spreads
+    log_cdf = log_ndtr(z)
+    logs = log_cdf.sum(axis=-1, keepdims=True) - log_cdf - (z**2 + factor[:, None] ** 2) / 2
+    return np.exp(logs).sum(axis=(0, 1)) / spreads / (2 * np.pi) * 0.25 * 0.125

@@ -1,0 +1,54 @@
+"""Section 3: scaling the covariance by 4.5² and 0.3² gives the printed errors, 2 and 1.5."""
+
+import pytest
+import sympy
+
+from constructions import formulas
+from constructions.approximations import scaled
+from constructions.balls import ARB, ball
+from constructions.divergence import gaussian_divergence
+
+from .problems import SECTION_3, prior_of
+from .ranges import s, symmetric_matrix
+
+pytestmark = pytest.mark.claim("example-kl")
+
+# α, the scale, the printed value, and half a unit in its last place
+PRINTED = {"KL(Π,Q)": (1, "4.5", "2", "0.5"), "KL(Z,Π)": (0, "0.3", "1.5", "0.05")}
+
+
+def error(ops, order, scale):
+    return formulas.generator(ops, 1, scale ** (2 - 4 * order))
+
+
+def test_the_same_at_every_step(symbolic):
+    """In two dimensions the error depends on the scale alone, not on the covariance."""
+    covariance = symmetric_matrix(2, positive_definite=True)
+    for order in (0, 1):
+        full = formulas.gaussian_divergence(
+            sympy, order, sympy.zeros(2, 1), covariance, s**2 * covariance
+        )
+        symbolic.equal("the error", full, error(sympy, order, s))
+
+
+def test_roundings(certified):
+    """Each exact value rounds to the printed one."""
+    for name, (order, *numbers) in PRINTED.items():
+
+        def bracket(order=order, numbers=numbers):
+            scale, printed, half_unit = map(ball, numbers)
+            return printed - half_unit, error(ARB, order, scale), printed + half_unit
+
+        certified.increasing("rounds to the printed value", bracket, name=name)
+        certified.value(name, lambda bracket=bracket: bracket()[1])
+    certified.headline("KL(Π,Q)")
+
+
+def test_along_a_run(numeric):
+    """The approximations that are simulated have those errors at each of 100 steps."""
+    state = prior_of(SECTION_3)
+    for arm in numeric.rng.integers(2, size=100):
+        for order, scale, *_ in PRINTED.values():
+            found = gaussian_divergence(order, state, scaled(state, float(scale)))
+            numeric.agree("the error", found, float(error(ARB, order, ball(scale))), 1e-12)
+        state = state.update(arm, numeric.rng.normal(0.5, 0.2))

@@ -1,0 +1,113 @@
+"""Section 3: the closed form of D_α between Gaussians."""
+
+from types import SimpleNamespace
+
+import mpmath
+import numpy as np
+import pytest
+import sympy
+from flint import arb, arb_mat, ctx
+from hypothesis import strategies as st
+
+from constructions import formulas
+from constructions.balls import ARB
+from constructions.divergence import gaussian_divergence
+from constructions.posteriors.gaussian import Gaussian
+from constructions.quadrature import density_divergence
+
+from . import integration
+from .ranges import ALPHAS, GENERATORS, alpha, random_covariance, s, u, v
+
+pytestmark = pytest.mark.claim("gaussian-divergence")
+
+x, m = sympy.symbols("x m", real=True)
+
+
+def log_overlap(shift, first, second):
+    """log ∫ p^α q^(1−α), read from the formula by leaving its exponential unevaluated."""
+    ops = SimpleNamespace(log=sympy.log, exp=lambda exponent: exponent)
+    matrices = map(sympy.Matrix, (shift, first, second))
+    return 1 - alpha * (1 - alpha) * formulas.gaussian_divergence(ops, alpha, *matrices)
+
+
+def enclosed(order, p, q):
+    first, second = (arb_mat(each.covariance.tolist()) for each in (p, q))
+    shift = arb_mat(q.mean[:, None].tolist()) - arb_mat(p.mean[:, None].tolist())
+    return formulas.gaussian_divergence(ARB, arb(order), shift, first, second)
+
+
+def test_completing_the_square(symbolic):
+    """On one axis, p^α q^(1−α) is the stated overlap times a Gaussian density. Axes multiply."""
+
+    def log_normal(mean, variance, log_variance):
+        return -((x - mean) ** 2 / variance + log_variance + sympy.log(2 * sympy.pi)) / 2
+
+    blend = alpha * v + (1 - alpha) * u
+    product = alpha * log_normal(0, u, sympy.log(u)) + (1 - alpha) * log_normal(m, v, sympy.log(v))
+    rest = log_normal(
+        (1 - alpha) * u * m / blend, u * v / blend, sympy.log(u * v) - sympy.log(blend)
+    )
+    overlap = log_overlap([m], [u], [v])
+    symbolic.equal("the square", product, overlap + rest)
+    for order in (0, 1):
+        kl = formulas.gaussian_divergence(sympy, order, *map(sympy.Matrix, ([m], [u], [v])))
+        symbolic.equal("the overlap is 1 at α = 0, 1", overlap.subs(alpha, order), 0)
+        symbolic.equal(
+            "the limit is KL", (2 * order - 1) * overlap.diff(alpha).subs(alpha, order), kl
+        )
+    both = log_overlap([m, x], sympy.diag(u, 1), sympy.diag(v, s)) - log_overlap([x], [1], [s])
+    symbolic.equal("axes multiply", both.subs(alpha, u / (1 + u)), overlap.subs(alpha, u / (1 + u)))
+    symbolic.trusts(
+        "A Gaussian density integrates to 1.",
+        "One linear map makes two positive definite matrices diagonal, and leaves D_α unchanged.",
+    )
+
+
+@integration.precisely
+def test_against_integration(numeric):
+    """Direct integration over the plane gives the formula to 30 digits."""
+    p, q = integration.POSTERIORS["Gaussian"], Gaussian([0.5, -0.375], [[0.75, 0.5], [0.5, 1.125]])
+    first, second = (
+        integration.gaussian_density(each.mean.tolist(), each.covariance.tolist())
+        for each in (p, q)
+    )
+    cells = [(size, first(x, y), second(x, y)) for x, y, size in integration.gaussian_nodes(p)]
+    for order in (0, 0.5, 1, 1.25):
+        closed = integration.to_mpf(enclosed(order, p, q))
+        numeric.agree(
+            "closed form",
+            closed,
+            integration.integrate_divergence(order, cells),
+            1e-30,
+            alpha=order,
+        )
+    numeric.headline("closed form")
+
+
+def test_infinite_case(numeric):
+    """Where αΣ_Q + (1−α)Σ_P is not positive, the integral diverges."""
+    wide, narrow = (lambda x: mpmath.npdf(x, 0, 2)), mpmath.npdf
+    for order in (1.25, 1.5, 3):
+        direct = density_divergence(order, wide, narrow, [-mpmath.inf, -20, 0, 20, mpmath.inf])
+        found = gaussian_divergence(order, Gaussian([0], [[4]]), Gaussian([0], [[1]]))
+        numeric.agree("finite below α = 4/3 only", found, direct, 1e-12, alpha=order)
+
+
+def test_floats_agree(numeric):
+    """The stable float form equals the formula in 1 to 6 dimensions."""
+
+    @numeric.search(order=ALPHAS, size=st.integers(1, 6), rng=GENERATORS)
+    def _(order, size, rng):
+        base = random_covariance(size, rng)
+        p, q = (
+            Gaussian(rng.normal(0, 0.3, size), base + random_covariance(size, rng) / 8)
+            for _ in "pq"
+        )
+        least = np.linalg.eigvalsh(order * q.covariance + (1 - order) * p.covariance)[0]
+        if abs(least) > 0.05:  # nearer the boundary, the divergence itself is ill-conditioned
+            with ctx.workprec(1300):  # α may be as small as 2⁻¹⁰⁷⁴
+                expected = float(enclosed(order, p, q)) if least > 0 else np.inf
+            if expected < 1e300 or least < 0:
+                numeric.agree(
+                    "floats against Arb", gaussian_divergence(order, p, q), expected, 1e-9, 1e-6
+                )

@@ -1,0 +1,27 @@
+"""Section 6.2: the prior covariance AᵀA/k is positive semi-definite."""
+
+import numpy as np
+import pytest
+import sympy
+
+from .problems import SECTION_6_2, prior_of
+
+pytestmark = pytest.mark.claim("gram-prior")
+
+
+def test_sum_of_squares(symbolic):
+    """Each row of A adds a square to xᵀAᵀAx."""
+    row, x = (sympy.Matrix(sympy.symbols(f"{name}:3", real=True)) for name in "ax")
+    form = (x.T * (row * row.T) * x)[0]
+    symbolic.equal("one row's share", form, row.dot(x) ** 2)
+    symbolic.nonnegative("is not negative", form)
+
+
+def test_the_simulated_prior(numeric):
+    """A simulated prior is positive definite, strongly correlated and ill-conditioned."""
+    covariance = prior_of(SECTION_6_2).covariance
+    eigenvalues, spreads = np.linalg.eigvalsh(covariance), np.sqrt(np.diag(covariance))
+    numeric.less("eigenvalues are positive", 0, eigenvalues)
+    numeric.less("so are all covariances", 0, covariance)
+    numeric.record("median correlation", np.median(covariance / np.outer(spreads, spreads)))
+    numeric.headline("median correlation")

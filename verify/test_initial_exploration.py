@@ -1,0 +1,35 @@
+"""Section 4: log T uniform pulls, then any budgeted Q_t with α ≤ 0, give regret o(T)."""
+
+import pytest
+import sympy
+
+from .problems import SECTION_3, regret_rate, worst_case
+from .ranges import a, s, u
+
+pytestmark = pytest.mark.claim("initial-exploration")
+
+
+def test_each_cost_vanishes(symbolic):
+    """With s = log T: the opening's share of T, and the chance that a later average strays."""
+    symbolic.limit("the opening's share", s / sympy.exp(s), s, sympy.oo, 0)
+    tail = 2 * sympy.exp(-a * s) / (1 - sympy.exp(-a))  # Σ over n ≥ s of 2·exp(−an)
+    symbolic.equal("the sum telescopes", tail - tail.subs(s, s + 1), 2 * sympy.exp(-a * s))
+    symbolic.limit("a stray average after s/2k pulls", tail.subs(s, s * u), s, sympy.oo, 0)
+    symbolic.trusts(
+        "Chernoff's and Hoeffding's bounds.",
+        "For Assumption 1, the consistency of a one-parameter posterior with a flat prior.",
+    )
+
+
+def test_longer_openings(simulated):
+    """Regret per step falls as the opening grows. Openings of 50 and 400 stand for vast T."""
+
+    def late_rate(opening):
+        policy = worst_case(0) | {"exploration": {"rate": 1, "decay": 0, "until": opening}}
+        records = simulated.trace(SECTION_3, policy, 400, [1000, 10**4])
+        return regret_rate(simulated, f"opening of {opening}", records, 1000, 10**4)
+
+    control, *openings = map(late_rate, (0, 10, 50, 400))  # 10 is log T, rounded up
+    simulated.sublinear(openings, control)
+    simulated.increasing(openings[0], control)
+    simulated.headline(openings[0].label)

@@ -1,0 +1,86 @@
+"""Lemma 2: D_α(Π̄, Q̄) ≤ D_α(Π, Q), for every real α and any number of arms."""
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from constructions import formulas
+from constructions.balls import ARB, ball
+from constructions.divergence import finite_divergence, gaussian_divergence
+from constructions.posteriors.finite import FinitePosterior
+from constructions.posteriors.gaussian import Gaussian
+
+from .integration import one_factor_arm_law
+from .ranges import ALPHAS, EVERY_ALPHA, GENERATORS, g, law, pairs_of_counts, u, v
+
+pytestmark = pytest.mark.claim("lemma-2")
+
+ORDERS = (-1, -0.25, 0, 0.25, 0.75, 1, 1.25, 2)
+
+
+def arm_law(atoms, weights):
+    return np.exp(FinitePosterior(atoms, weights).arm_log_probabilities())
+
+
+def test_convexity(symbolic):
+    """g_α lies above its tangent at v, by exactly v^(1−α)·g_α(u/v)."""
+    for order in EVERY_ALPHA:
+        symbolic.positive("g″ > 0", g(order, u).diff(u, 2))
+        tangent = g(order, v) + g(order, v).diff(v) * (u - v)
+        symbolic.equal("g − tangent", g(order, u) - tangent, v ** (1 - order) * g(order, u / v))
+    symbolic.trusts("The integral is linear and monotone (this step is Jensen's inequality).")
+
+
+def test_strict_when_the_ratio_varies(certified):
+    """Merging two outcomes with different ratios q/π strictly lowers the divergence."""
+    for order in ORDERS:
+
+        def merged_and_full(order=order):
+            p, q = ([ball(count) / 10 for count in each] for each in ((2, 5, 3), (4, 4, 2)))
+            merged = formulas.divergence(ARB, ball(order), [p[0], p[1] + p[2]], [q[0], q[1] + q[2]])
+            return merged, formulas.divergence(ARB, ball(order), p, q)
+
+        certified.increasing("merged < full", merged_and_full, alpha=order)
+
+
+def test_finite_laws(numeric):
+    """No counterexample among finite laws on 2 to 10 arms, with zeros and ties."""
+
+    @numeric.search(
+        order=ALPHAS, weights=pairs_of_counts(20), arms=st.integers(2, 10), rng=GENERATORS
+    )
+    def _(order, weights, arms, rng):
+        p, q = map(law, weights)
+        atoms = rng.integers(0, 5, (len(p), arms)) / 4
+        coarse = finite_divergence(order, arm_law(atoms, p), arm_law(atoms, q))
+        # Masses pass through logs, which costs 10⁻¹⁴ of each and so 10⁻¹⁴·√D of a small D.
+        numeric.at_most(
+            "D(Π̄,Q̄) ≤ D(Π,Q)", coarse, finite_divergence(order, p, q) * (1 + 1e-12), 1e-14
+        )
+
+
+def test_equality_case(numeric):
+    """Equality holds when q/π is constant on each region."""
+    for arms in range(2, 11):
+        atoms = numeric.rng.random((4 * arms, arms)) / 2 + np.tile(np.eye(arms), (4, 1)) / 2
+        p = law(1 + numeric.rng.random(len(atoms)))
+        q = law(p * (1 + atoms.argmax(axis=1)))
+        for order in ORDERS:
+            coarse = finite_divergence(order, arm_law(atoms, p), arm_law(atoms, q))
+            numeric.agree("equality case", coarse, finite_divergence(order, p, q), 1e-12, arms=arms)
+    numeric.headline("equality case")
+
+
+def test_correlated_gaussians(numeric):
+    """The inequality is strict, and both sides finite, for correlated Gaussians on 2 to 10 arms."""
+    draw = numeric.rng.uniform
+    for arms in list(range(2, 11)) * numeric.size(1, 20):
+        first = draw(-0.5, 0.5, arms), draw(-1, 1, arms), draw(0.7, 1.3, arms)
+        # Scales within 10% keep αΣ_Q + (1−α)Σ_P positive definite from α = −1 to 2.
+        second = draw(-0.5, 0.5, arms), first[1] * draw(0.9, 1.1), first[2] * draw(0.9, 1.1, arms)
+        laws = [one_factor_arm_law(*each) for each in (first, second)]
+        numeric.agree("best-arm masses sum to 1", np.sum(laws, axis=1), 1, 1e-10)
+        p, q = (Gaussian(m, np.outer(f, f) + np.diag(s**2)) for m, f, s in (first, second))
+        for order in ORDERS:
+            sides = finite_divergence(order, *laws), gaussian_divergence(order, p, q), np.inf
+            numeric.less("D(Π̄,Q̄) < D(Π,Q) < ∞", sides[:2], sides[1:], alpha=order, arms=arms)

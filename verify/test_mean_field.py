@@ -1,0 +1,65 @@
+"""Section 6.2: N(μ, Diag(Σ⁻¹)⁻¹) minimises KL(Q, Π). The text has the arguments swapped."""
+
+import numpy as np
+import pytest
+import sympy
+from flint import arb_mat
+from scipy.optimize import minimize
+
+from constructions import formulas
+from constructions.approximations import mean_field
+from constructions.balls import ARB, ball
+from constructions.divergence import gaussian_divergence
+from constructions.posteriors.gaussian import Gaussian
+
+from .ranges import g, random_covariance, symmetric_matrix, u, v
+
+pytestmark = pytest.mark.claim("mean-field")
+
+
+def test_each_direction_has_its_own_minimiser(symbolic):
+    """Scaling the minimiser's variances by u and v adds (g_1(u) + g_1(v))/2, or their inverses'."""
+    covariance, centred = symmetric_matrix(2, positive_definite=True), sympy.zeros(2, 1)
+    minimisers = {0: [1 / entry for entry in covariance.inv().diagonal()], 1: covariance.diagonal()}
+    for order, (first, second) in minimisers.items():
+        best, other = (
+            formulas.gaussian_divergence(
+                sympy, order, centred, covariance, sympy.diag(x * first, y * second)
+            )
+            for x, y in ((1, 1), (u, v))
+        )
+        power = 1 - 2 * order
+        symbolic.equal("the excess", other - best, (g(1, u**power) + g(1, v**power)) / 2)
+
+
+def test_witness_against_the_text(certified):
+    """At correlation 0.9, the marginal variances beat the printed formula in KL(Π, Q)."""
+
+    def forward_kl(variance):
+        covariance = arb_mat([[1, ball("0.9")], [ball("0.9"), 1]])
+        diagonal = arb_mat([[1, 0], [0, 1]]) * ball(variance)
+        return formulas.gaussian_divergence(ARB, 1, arb_mat(2, 1), covariance, diagonal)
+
+    certified.increasing("marginals beat the formula", lambda: (forward_kl(1), forward_kl("0.19")))
+    certified.value("KL(Π,Q) of the formula", lambda: forward_kl("0.19"))
+    certified.value("KL(Π,Q) of the marginals", lambda: forward_kl(1))
+    certified.headline("KL(Π,Q) of the formula")
+    certified.corrects("The formula minimises KL(Q, Π), not KL(Π, Q).")
+
+
+def test_against_an_optimiser(numeric):
+    """Minimising KL(Q, Π) over all independent Gaussians finds the formula, for 2 to 6 arms."""
+    for arms in range(2, 7):
+        posterior = Gaussian(numeric.rng.normal(size=arms), random_covariance(arms, numeric.rng))
+
+        def error(point, posterior=posterior):
+            mean, log_spread = point.reshape(2, -1)
+            return gaussian_divergence(
+                0, posterior, Gaussian.from_root(mean, np.diag(np.exp(log_spread)))
+            )
+
+        found = minimize(
+            error, np.zeros(2 * arms), method="L-BFGS-B", bounds=[(-8, 8)] * 2 * arms, tol=1e-13
+        )
+        claimed = gaussian_divergence(0, posterior, mean_field(posterior))
+        numeric.agree("the least error", found.fun, claimed, 1e-8, 1, arms=arms)

@@ -1,0 +1,37 @@
+"""Equation 4, cited from Ordentlich and Weinberger (2004): KL(Q, P) ≥ φ(P)·TV²."""
+
+import itertools
+
+import mpmath
+import numpy as np
+import pytest
+import sympy
+
+from constructions.divergence import finite_divergence
+
+from .ranges import d, law, pairs_of_counts, s, u, unit
+
+pytestmark = pytest.mark.claim("ordentlich-weinberger")
+
+
+def phi(ops, balance):
+    return 2 if balance == 0.5 else ops.log((1 - balance) / balance) / (1 - 2 * balance)
+
+
+def test_the_constant(symbolic):
+    """φ is 2 for a balanced P, unbounded as P concentrates, and attained by swapping masses."""
+    symbolic.limit("φ(½) = 2", phi(sympy, 1 / (2 + s)), s, 0, 2)
+    symbolic.limit("φ(0⁺) = ∞", phi(sympy, s), s, 0, sympy.oo)
+    b = unit(u)
+    symbolic.equal("equality at Q = 1 − P", d(sympy, 0, b, 1 - b), phi(sympy, b) * (1 - 2 * b) ** 2)
+
+
+def test_finite_laws(numeric):
+    """No counterexample on up to 6 outcomes, with the balance found over all events."""
+
+    @numeric.search(weights=pairs_of_counts(6))
+    def _(weights):
+        p, q = law(np.add(weights[0], 1)), law(weights[1])
+        events = np.array(list(itertools.product([0, 1], repeat=len(p)))) @ p
+        bound = phi(mpmath, mpmath.mpf(events[events <= 0.5].max())) * (abs(p - q).sum() / 2) ** 2
+        numeric.at_most("KL ≥ φ·TV²", bound * (1 - 1e-8), finite_divergence(0, p, q), 1e-15)

@@ -1,0 +1,38 @@
+"""Section 2.3: TV² ≤ KL/2 either way round, and there is no converse."""
+
+import pytest
+import sympy
+
+from constructions import formulas
+from constructions.divergence import finite_divergence
+
+from .ranges import d, law, pairs_of_counts, s, u, unit, v
+
+pytestmark = pytest.mark.claim("pinsker")
+
+
+def test_two_outcomes(symbolic):
+    """KL − 2·TV² vanishes at q = p, and its slope in q has the sign of q − p."""
+    excess = d(sympy, 1, u, v) - 2 * (u - v) ** 2
+    weight = (1 - 2 * v) ** 2 / (v * (1 - v))
+    symbolic.equal("zero at q = p", excess.subs(v, u), 0)
+    symbolic.equal("the slope", excess.diff(v), (v - u) * weight)
+    symbolic.nonnegative("its weight", weight.subs(v, unit(s)))
+
+
+def test_no_converse(symbolic):
+    """Theorem 1's mapping moves less than 1 − 1/r of the mass, yet its D_0 is unbounded."""
+    wrong, r = unit(u), 1 + s
+    moved = wrong * (formulas.theorem_1_weights(wrong, r)[1] - 1)
+    symbolic.positive("TV < 1 − 1/r", 1 - 1 / r - moved)
+    symbolic.limit("KL(Q,Π) → ∞", formulas.theorem_1_divergence(sympy, 0, u, r), u, 0, sympy.oo)
+
+
+def test_finite_laws(numeric):
+    """No counterexample on up to 8 outcomes."""
+
+    @numeric.search(weights=pairs_of_counts(8))
+    def _(weights):
+        p, q = map(law, weights)
+        smaller = min(finite_divergence(order, p, q) for order in (0, 1))
+        numeric.at_most("TV² ≤ KL/2", (abs(p - q).sum() / 2) ** 2, smaller / 2, 1e-15)

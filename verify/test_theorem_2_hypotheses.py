@@ -1,0 +1,58 @@
+"""Theorem 2 without α < 1, and without independence."""
+
+import math
+
+import pytest
+import sympy
+from flint import arb
+
+from constructions.balls import ball
+from constructions.mappings import theorem_2_mapping
+
+from .problems import SECTION_3, changed, prior_of
+from .ranges import ABOVE_1, g, normal_tail, u
+
+pytestmark = pytest.mark.claim("theorem-2.hypotheses")
+
+
+def test_alpha_of_1_or_more(symbolic):
+    """For α ≥ 1, leaving Ω₁ empty costs infinitely much."""
+    for order in (1, ABOVE_1):
+        symbolic.limit("g(0⁺) = ∞", g(order, u), u, 0, sympy.oo)
+
+
+def test_z_moves_without_independence(numeric):
+    """With independent arms, arm 2's rewards move z, in one case until ε = 2 is overspent."""
+    confident = changed(SECTION_3, "prior", mean=[0.7, 0.9], covariance=[[0.01, 0], [0, 0.25]])
+    spent = {}
+    for name, problem in (("Section 3's prior", SECTION_3), ("a prior sure of arm 1", confident)):
+        for pulls, state in ((0, prior_of(problem)), (100, prior_of(problem).update(1, 0.5, 100))):
+            numeric.record(f"z after {pulls} pulls, {name}", math.exp(state.log_region_masses()[1]))
+            spent[name, pulls] = theorem_2_mapping(state).divergence(0)
+        numeric.less("the error grows", spent[name, 0], spent[name, 100], prior=name)
+    numeric.less("past the budget", [spent[name, 0], 2], [2, spent[name, 100]])
+
+
+def test_section_3_can_still_be_held(certified):
+    """At α = 0 and ε = 2, z ever falls to e⁻² with probability below 10⁻⁹: a union bound."""
+    prior_pulls, terms = "0.16", 20  # the prior is worth 0.2²/0.5² pulls
+
+    def quantile():
+        return arb(2).sqrt() * (2 * arb(-2).exp()).erfcinv()
+
+    def escapes_at(n):
+        worth = n + ball(prior_pulls)
+        centre = (ball(prior_pulls) * ball("0.9") + n * ball("0.5")) / worth
+        threshold = ball("0.1") - quantile() * (ball("0.25") + ball("0.04") / worth).sqrt()
+        return normal_tail((centre - threshold) * worth / (ball("0.2") * arb(n).sqrt()))
+
+    def escapes():
+        # Later, the centre is above 0.5, the threshold below 0.1 − c/2, the spread below 0.2/√n.
+        ratio = (-(((ball("0.4") + quantile() / 2) / ball("0.2")) ** 2) / 2).exp()
+        return sum(escapes_at(n) for n in range(1, terms)) + ratio**terms / (1 - ratio)
+
+    start = normal_tail(ball("-0.8") / ball("0.5").sqrt())
+    certified.increasing("z starts above e⁻²", lambda: (arb(-2).exp(), start))
+    certified.increasing("escape is rarer than 10⁻⁹", lambda: (escapes(), ball("1e-9")))
+    certified.value("chance of escape, at most", escapes)
+    certified.headline("chance of escape, at most")
