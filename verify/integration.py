@@ -17,6 +17,7 @@ from constructions.posteriors.gaussian import GaussianPosterior
 
 BITS, DIGITS_30 = 160, 1e-30
 REACH = 13  # a standard normal has under 10⁻³⁸ beyond it
+STEP = 0.375  # the trapezoid rule errs by 2·exp(−2π²s²/STEP²): under 10⁻³⁸ for a spread s ≥ 0.8
 
 POSTERIORS = {
     "Gaussian": GaussianPosterior([0.25, -0.5], [[1, 0.75], [0.75, 1.5625]], 1),
@@ -57,11 +58,11 @@ def gaussian_nodes(law):
     first, second = map(ball, law.mean.tolist())
     spread = ((a - c) ** 2 + (b - d) ** 2).sqrt()
     cos, sin, boundary = (a - c) / spread, (b - d) / spread, (second - first) / spread
-    across = legendre(-REACH, boundary, 64) + legendre(boundary, REACH, 64)
+    across = legendre(-REACH, boundary, 80) + legendre(boundary, REACH, 80)
     for x, width in across:
-        for y in np.arange(-REACH, REACH + 0.25, 0.5).tolist():  # error 2·exp(−8π²) < 10⁻³³
+        for y in np.arange(-REACH, REACH, STEP).tolist():
             p, q = cos * x - sin * y, sin * x + cos * y
-            yield first + a * p + b * q, second + c * p + d * q, width * abs(a * d - b * c) / 2
+            yield first + a * p + b * q, second + c * p + d * q, width * STEP * abs(a * d - b * c)
 
 
 def _mass_nodes(posterior):

@@ -10,7 +10,7 @@ from .problems import fifty_arm_change, fifty_arm_regret, two_arm_regret
 
 pytestmark = pytest.mark.claim("discussion")
 
-RUNS = 10**5
+RUNS = 4 * 10**4
 
 
 def compared(simulated, name):

@@ -29,7 +29,7 @@ def overspends(models, rng):
 
 
 def test_budget_is_met(simulated):
-    """With log(2T/0.05)/ε models, runs seldom overspend ε = 0.5. With 2 models, most do."""
+    """With log(2T/0.05)/ε models, runs seldom overspend ε = 0.5. With 2 models, many do."""
     many, runs = math.ceil(math.log(2 * HORIZON / MISS) / BUDGET), simulated.size(300, 3000)
     shares = [
         simulated.bounded(

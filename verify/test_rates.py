@@ -1,7 +1,7 @@
 """Heuristic growth rates for the worst case at α = 0. Simulation is their only evidence.
 
-They are limits, so a finite run need not cover them. Each measured value must instead be nearer
-its own prediction than the rival one.
+They are limits, so a finite run need not cover them. Each measurement must instead tell its own
+prediction from the rival ones.
 """
 
 import math

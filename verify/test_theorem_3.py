@@ -35,13 +35,16 @@ FIVE_ARMS = problems.changed(SECTION_3, "bandit", means=[0.6, 0.5, 0.4, 0.3, 0.2
 FIVE_GAUSSIANS = problems.changed(
     FIVE_ARMS, "prior", mean=[0.1] + 4 * [0.9], covariance=np.eye(5) / 4
 )
-OTHERS = [[0.5, 0.4, 0.3, 0.2], [0.5, 0.55, 0.3, 0.2], [0.5, 0.4, 0.55, 0.2], [0.5, 0.4, 0.3, 0.55]]
+# The truth, its twin with a poor first arm, and a decoy for each other arm.
+ATOMS = [
+    [0.6, 0.5, 0.4, 0.3, 0.2],
+    [0.4, 0.5, 0.4, 0.3, 0.2],
+    [0.4, 0.5, 0.6, 0.3, 0.2],
+    [0.4, 0.5, 0.4, 0.6, 0.2],
+    [0.4, 0.5, 0.4, 0.3, 0.6],
+]
 FIVE_FINITE = FIVE_ARMS | {
-    "prior": {
-        "kind": "finite",
-        "atoms": [[first, *others] for first in (0.6, 0.4) for others in OTHERS],
-        "weights": 4 * [0.025] + 4 * [0.225],
-    }
+    "prior": {"kind": "finite", "atoms": ATOMS, "weights": [0.04, 0.36, 0.2, 0.2, 0.2]}
 }
 
 

@@ -37,6 +37,7 @@ def test_summable_schedule(numeric):
         lambda wrong: max_wrong_probability(0, 2, wrong), exploration=lambda t: 0.5 / t**2
     )
     never = math.sin(math.pi / math.sqrt(2)) / (math.pi / math.sqrt(2))  # Euler's sine product
+    # The factors past 10⁶ are worth 0.5·10⁻⁶.
     numeric.agree("the product", np.prod(1 - 0.5 / np.arange(1, 10**6) ** 2), never, 1e-6)
     numeric.less("regret per step is above Δ·∏(1 − p_t)", GAP * never, np.diff(curve))
     numeric.record("∏(1 − p_t)", never)

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from approxts.experiments.environment import Environment
 from approxts.experiments.fields import Number, Positive
 from approxts.samplers.base import Agent, Kernels, Run, Sampler
-from approxts.simulation.compiler import kernel
+from approxts.simulation.compiler import kernel, subroutine
 from approxts.simulation.models import correlated, finite, model_of
 from approxts.simulation.models.choice import weighted_index
 from approxts.simulation.stream import Stream, uniform
@@ -23,6 +23,7 @@ from constructions.terms import binary_divergence, log_complement
 
 # Above this mass, drawing from Π until a wrong arm wins is cheaper than quadrature.
 LOG_COMMON_MASS = math.log(0.002)
+LOG_MASSES, SHARES, REFUSED_LOG_MASS, REFUSED_DRAW = range(4)  # the rows of memory
 
 
 @dataclass
@@ -55,7 +56,9 @@ class WorstCase(Sampler):
         return WorstCaseAgent(prior, law, rng)
 
     def memory(self, state: Array, arms: int) -> Array:
-        return np.zeros((2, arms))
+        memory = np.zeros((4, arms))
+        memory[REFUSED_DRAW] = 1
+        return memory
 
     @staticmethod
     def kernels(model: ModuleType, two_arms: bool) -> Kernels:
@@ -65,19 +68,29 @@ class WorstCase(Sampler):
 
 
 @kernel
+def _ruled_out(run: Run, log_wrong: float, u: float) -> bool:
+    """q_max rises with δ, so the last refusal also settles any smaller mass and larger draw."""
+    return log_wrong <= run.memory[REFUSED_LOG_MASS, 0] and u >= run.memory[REFUSED_DRAW, 0]
+
+
+@subroutine
 def _plays_wrong(run: Run, log_wrong: float, log_right: float, u: float) -> bool:
     """Whether `u` < q_max(δ), with no root-finding: d_α(δ, ·) rises beyond δ."""
-    log_u = math.log(u)
+    if _ruled_out(run, log_wrong, u):
+        return False
+    alpha, epsilon, log_u = run.parameters[0], run.parameters[1], math.log(u)
     if log_u <= log_wrong:
         return True
-    alpha, epsilon = run.parameters[0], run.parameters[1]
-    return binary_divergence(alpha, log_wrong, log_right, log_u, math.log1p(-u)) < epsilon
+    if binary_divergence(alpha, log_wrong, log_right, log_u, math.log1p(-u)) < epsilon:
+        return True
+    run.memory[REFUSED_LOG_MASS, 0], run.memory[REFUSED_DRAW, 0] = log_wrong, u
+    return False
 
 
-@kernel
+@subroutine
 def _log_group_mass(run: Run, wrong: bool) -> float:
     """Sum the log masses in memory over the wrong arms or the rest, and keep their shares."""
-    logs, shares, top, total = run.memory[0], run.memory[1], -math.inf, 0.0
+    logs, shares, top, total = run.memory[LOG_MASSES], run.memory[SHARES], -math.inf, 0.0
     for arm in range(len(logs)):
         if (run.gaps[arm] > 0) == wrong:
             top = max(top, logs[arm])
@@ -98,13 +111,13 @@ def _choose_from_masses(run: Run, u: float, stream: Stream) -> int:
         can_err |= gap > 0
     if can_err and _plays_wrong(run, log_wrong - log_total, log_right - log_total, u):
         _log_group_mass(run, True)
-    return weighted_index(run.memory[1], stream)
+    return weighted_index(run.memory[SHARES], stream)
 
 
 @kernel
 def _choose_finite(run: Run, stream: Stream) -> int:
     for arm in range(len(run.gaps)):
-        run.memory[0, arm] = finite.log_best(run.state, arm)
+        run.memory[LOG_MASSES, arm] = finite.log_best(run.state, arm)
     return _choose_from_masses(run, uniform(stream), stream)
 
 
@@ -113,13 +126,15 @@ def _two_armed(model: ModuleType) -> Callable[[Run, Stream], int]:
     def choose(run: Run, stream: Stream) -> int:
         if run.gaps[0] == run.gaps[1]:
             return model.draw_arm(run.state, stream)
-        wrong = int(run.gaps[1] > 0)
+        wrong, u = int(run.gaps[1] > 0), uniform(stream)
         log_wrong = model.log_beats(run.state, wrong, 1 - wrong)
+        if _ruled_out(run, log_wrong, u):
+            return 1 - wrong
         if log_wrong < -1:
             log_right = log_complement(log_wrong)
         else:
             log_right = model.log_beats(run.state, 1 - wrong, wrong)
-        return wrong if _plays_wrong(run, log_wrong, log_right, uniform(stream)) else 1 - wrong
+        return wrong if _plays_wrong(run, log_wrong, log_right, u) else 1 - wrong
 
     return choose
 
@@ -147,7 +162,9 @@ def _many_armed(model: ModuleType) -> Callable[[Run, Stream], int]:
                     arm = model.draw_arm(run.state, stream)
                 return arm
         for arm in range(len(run.gaps)):
-            run.memory[0, arm] = log_best_mass(model.FAMILY, run.state[0], run.state[1], arm)
+            run.memory[LOG_MASSES, arm] = log_best_mass(
+                model.FAMILY, run.state[0], run.state[1], arm
+            )
         return _choose_from_masses(run, u, stream)
 
     return choose

@@ -16,7 +16,12 @@ from constructions import terms
 from constructions.posteriors import masses
 
 # Kernels never allocate, so reference counting, which would double a step's cost, is off.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,
+}
 
 kernel = register_jitable(**_OPTIONS, forceinline=True)
 subroutine = register_jitable(**_OPTIONS)

@@ -1,0 +1,3 @@
+from approxts.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""Bounds on both best-arm laws at every probed state, and on the divergence between them."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import betaincinv
+
+from approxts.auditing.probe import Probe
+from constructions.inputs import Array
+from constructions.terms import divergence_term
+
+# The chance that any bound of an audit fails, and so the most that an exact sampler is accused.
+ERROR = 0.01
+
+
+class Bounds(NamedTuple):
+    """Log probabilities for one state: each is arms × (low, high)."""
+
+    exact: Array
+    sampled: Array
+
+    def discrepancy(self) -> Array:
+        """For each arm, the least that Q̄ − Π̄ can be in size, with its sign; 0 if they may agree."""
+        (p_low, p_high), (q_low, q_high) = np.exp(self.exact).T, np.exp(self.sampled).T
+        return np.maximum(q_low - p_high, 0) - np.maximum(p_low - q_high, 0)
+
+
+def simultaneous_bounds(probes: Sequence[Probe]) -> list[Bounds]:
+    """Clopper–Pearson intervals, with the error shared equally among them all."""
+    intervals = sum(len(probe.counts) * (1 + (probe.exact_counts is not None)) for probe in probes)
+    return [
+        Bounds(
+            np.column_stack([probe.log_law] * 2).clip(max=0)
+            if probe.exact_counts is None
+            else _clopper_pearson(probe.exact_counts, ERROR / intervals),
+            _clopper_pearson(probe.counts, ERROR / intervals),
+        )
+        for probe in probes
+    ]
+
+
+def _clopper_pearson(counts: Array, error: float) -> Array:
+    others = counts.sum() - counts
+    low = np.where(counts > 0, betaincinv(counts, others + 1, error / 2), 0)
+    high = np.where(others > 0, betaincinv(counts + 1, others, 1 - error / 2), 1)
+    with np.errstate(divide="ignore"):
+        return np.log(np.column_stack([low, high]))
+
+
+def divergence_bounds(alpha: float, probe: Probe, bounds: Bounds) -> tuple[float, float, float]:
+    """An estimate of D_α(Π̄, Q̄), a lower bound and an upper one.
+
+    Each arm's term is convex and vanishes where p = q, so over that arm's box it is greatest at a
+    corner, and least at a corner too unless the box meets the diagonal.
+    """
+
+    def term(log_p: float, log_q: float) -> float:
+        return divergence_term(alpha, log_p, log_q, log_q - log_p)
+
+    low = high = 0.0
+    for p, q in zip(bounds.exact.tolist(), bounds.sampled.tolist(), strict=True):
+        corners = [term(*corner) for corner in product(p, q)]
+        low += min(corners) if p[1] < q[0] or q[1] < p[0] else 0.0
+        high += max(corners)
+    high = min(high, 1 / (alpha * (1 - alpha)) if 0 < alpha < 1 else math.inf)
+    # One extra draw, spread as Π̄, keeps an arm that was never drawn from looking impossible.
+    with np.errstate(divide="ignore"):
+        log_q = np.logaddexp(np.log(probe.counts), probe.log_law) - math.log(probe.counts.sum() + 1)
+    estimate = sum(map(term, probe.log_law.tolist(), log_q.tolist()))
+    return min(max(estimate, low), high), low, high

@@ -1,0 +1,126 @@
+"""What an inference error of ε, in D_α, can cost."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from decimal import Decimal
+from typing import Any
+
+from flint import ctx
+
+from approxts.calculators import numbers
+from approxts.calculators.numbers import USUAL_DIGITS, Exact, text
+from constructions import precise
+from constructions.balls import Ball
+from constructions.errors import InputError
+
+MOST_DIGITS = 1000
+LARGEST_EPSILON = 10**100
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A value is None where it does not apply, or its input was not given."""
+
+    theorems: tuple[int, ...]
+    constrains_nothing: bool
+    forced_exploration_helps: bool
+    theorem1_r: Decimal | None
+    theorem2_min_z: Decimal | None
+    limit_wrong_probability: Decimal
+    limit_regret_per_step: Decimal | None
+    max_wrong_probability: Decimal | None
+    max_regret_per_step: Decimal | None
+
+    def to_json(self) -> dict[str, Any]:
+        items = asdict(self).items()
+        return {key: text(value) if isinstance(value, Decimal) else value for key, value in items}
+
+    def explain(self) -> Iterator[str]:
+        """The same in plain words, a paragraph at a time."""
+        if self.constrains_nothing:
+            yield (
+                "This ε constrains nothing: for 0 < α < 1, D_α never exceeds 1/(α(1−α)), so any "
+                "sampler is within the budget."
+            )
+        if self.theorem1_r is not None:
+            yield (
+                "Theorem 1 applies. However sure the posterior is, a sampler within the budget can "
+                f"divide the best arm's probability by up to r* = {text(self.theorem1_r)}."
+            )
+        if self.theorem2_min_z is not None:
+            yield (
+                "Theorem 2 applies. While the posterior's mass on the wrong arms is above "
+                f"z* = {text(self.theorem2_min_z)}, a sampler within the budget can avoid the best "
+                "arm altogether. With some priors that lasts for ever, and every pull is wrong."
+            )
+        yield (
+            "In the long run, once the posterior has found the best arm, the worst probability of a "
+            f"wrong arm is {text(self.limit_wrong_probability)}{_cost(self.limit_regret_per_step)}."
+        )
+        if self.max_wrong_probability is not None:
+            yield (
+                "Now, at the given mass on the wrong arms, the worst probability of a wrong arm is "
+                f"{text(self.max_wrong_probability)}{_cost(self.max_regret_per_step)}."
+            )
+        yield (
+            "Theorem 3 applies, so forced exploration can help. Pull a uniform arm with probability "
+            "p_t, where p_t → 0 and Σ p_t = ∞, such as 1/√t: under the theorem's assumptions, the "
+            "regret is then sub-linear."
+            if self.forced_exploration_helps
+            else "Theorem 3 does not apply, and forced exploration cannot help the worst case: its "
+            "regret stays linear. A budget at some α ≤ 0 is needed for that."
+        )
+
+
+def _cost(regret: Decimal | None) -> str:
+    return "" if regret is None else f", a regret of {text(regret)} a step"
+
+
+def bound(
+    alpha: Exact,
+    epsilon: Exact,
+    *,
+    wrong_mass: Exact | None = None,
+    gap: Exact | None = None,
+    digits: int = USUAL_DIGITS,
+) -> Bound:
+    """The worst that a sampler with D_α < ε can do.
+
+    `wrong_mass` is the posterior's mass on the wrong arms, and `gap` the cost of a wrong pull.
+
+    >>> bound(2, 0.1, gap=0.3, digits=4).limit_regret_per_step
+    Decimal('0.05000')
+    """
+    order, budget = numbers.read_alpha(alpha), numbers.read("epsilon", epsilon)
+    mass = None if wrong_mass is None else numbers.read("wrong-mass", wrong_mass)
+    cost = None if gap is None else numbers.read("gap", gap)
+    if not 0 < budget <= LARGEST_EPSILON:
+        raise InputError(
+            f"epsilon must be positive, and at most 1e100, not {numbers.brief(budget)}"
+        )
+    if mass is not None and not 0 <= mass <= 1:
+        raise InputError(f"wrong-mass must lie in [0, 1], not {numbers.brief(mass)}")
+    if cost is not None and cost < 0:
+        raise InputError(f"gap must not be negative, not {numbers.brief(cost)}")
+    bits = numbers.bits_for(digits, MOST_DIGITS)
+
+    def shown(value: Ball | None, factor: Any = 1) -> Decimal | None:
+        with ctx.workprec(bits + 8):
+            return (
+                None if value is None or factor is None else numbers.decimal(value * factor, digits)
+            )
+
+    limit = precise.limit_wrong_probability(order, budget, bits)
+    now = None if mass is None else precise.max_wrong_probability(order, budget, mass, bits)
+    applies = {1: order > 0, 2: order < 1, 3: order <= 0}
+    return Bound(
+        theorems=tuple(number for number in applies if applies[number]),
+        constrains_nothing=precise.constrains_nothing(order, budget),
+        forced_exploration_helps=applies[3],
+        theorem1_r=shown(precise.theorem_1_r(order, budget, bits)) if applies[1] else None,
+        theorem2_min_z=shown(precise.theorem_2_min_z(order, budget, bits)) if applies[2] else None,
+        limit_wrong_probability=numbers.decimal(limit, digits),
+        limit_regret_per_step=shown(limit, cost),
+        max_wrong_probability=shown(now),
+        max_regret_per_step=shown(now, cost),
+    )

@@ -1,0 +1,70 @@
+"""Reading numbers exactly, and writing balls as decimals."""
+
+import math
+import operator
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import TypeAlias
+
+from flint import arb, ctx, fmpq
+
+from constructions.balls import Ball, Rational
+from constructions.errors import InputError
+
+Exact: TypeAlias = str | int | float | Fraction | Decimal
+
+USUAL_DIGITS = 20
+MOST_PLACES = 10_000  # of an input, on either side of the decimal point
+LARGEST_ALPHA = 10**6
+
+
+def read(name: str, value: Exact) -> Rational:
+    """A decimal or a fraction. A float is read as it prints, so 0.1 is one tenth."""
+    if isinstance(value, int | Fraction):
+        return fmpq(value.numerator, value.denominator)
+    text = str(value).replace("−", "-")
+    shown = repr(text if len(text) < 40 else text[:37] + "...")
+    try:
+        parts = [Decimal(part) for part in text.split("/", 1)]
+    except InvalidOperation:
+        parts = [Decimal("NaN")]
+    if not all(part.is_finite() for part in parts) or parts[1:] == [0]:
+        raise InputError(f"{name} must be a finite decimal or fraction, not {shown}")
+    if any(max(part.adjusted(), -int(part.as_tuple().exponent)) > MOST_PLACES for part in parts):
+        raise InputError(f"{name} is past the limit of {MOST_PLACES} decimal places: {shown}")
+    ratios = [fmpq(*part.as_integer_ratio()) for part in parts]
+    return operator.truediv(*ratios) if ratios[1:] else ratios[0]
+
+
+def read_alpha(value: Exact) -> Rational:
+    alpha = read("alpha", value)
+    if abs(alpha) > LARGEST_ALPHA:
+        raise InputError(f"alpha is past the limit of ±{LARGEST_ALPHA}")
+    return alpha
+
+
+def bits_for(digits: int, most: int) -> int:
+    """Enough that rounding the ball's midpoint is right to within one unit in the last place."""
+    if not isinstance(digits, int) or not 1 <= digits <= most:
+        raise InputError(f"digits must be an integer from 1 to the limit of {most}, not {digits!r}")
+    return math.ceil(digits * math.log2(10)) + 16
+
+
+def decimal(value: Ball, digits: int) -> Decimal:
+    try:
+        return Decimal(value.mid().str(digits, radius=False))
+    except InvalidOperation:
+        raise InputError("the result is past the limit of 10^±(10^18): lower epsilon") from None
+
+
+def text(value: Decimal) -> str:
+    return "inf" if value.is_infinite() else str(value).lower()
+
+
+def brief(value: Rational) -> str:
+    with ctx.workprec(80):
+        return (
+            f"{decimal(arb(value), 15).normalize():g}"
+            if abs(value) < 1 or value.q != 1 or value > 10**15
+            else str(value)
+        )

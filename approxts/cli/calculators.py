@@ -1,0 +1,51 @@
+"""`approxts divergence` and `approxts bound`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import approxts
+from approxts.calculators.numbers import USUAL_DIGITS, text
+from approxts.cli.output import Json, as_json, print_paragraphs
+
+Alpha = Annotated[str, Option(metavar="A", help="The order α, up to ±10^6.")]
+Digits = Annotated[int, Option(metavar="N", help="Significant digits.")]
+
+
+def divergence(
+    alpha: Alpha,
+    p: Annotated[str, Option(metavar="LIST", help="The posterior's weights, with commas between.")],
+    q: Annotated[str, Option(metavar="LIST", help="The approximation's weights.")],
+    normalize: Annotated[bool, Option("--normalize", help="Accept counts.")] = False,
+    digits: Digits = USUAL_DIGITS,
+    json: Json = False,
+) -> None:
+    """Compute D_α(P, Q) between two finite laws.
+
+    Decimals and fractions are read exactly. Limits: 10000 digits, 10000 outcomes, 10000 decimal
+    places in a weight, and 500000 for outcomes × (digits + the longest weight's length).
+    """
+    weights = (each.strip("[]() ").removesuffix(",").split(",") for each in (p, q))
+    value = text(approxts.divergence(alpha, *weights, normalize=normalize, digits=digits))
+    print(as_json({"divergence": value}) if json else value)
+
+
+def bound(
+    alpha: Alpha,
+    epsilon: Annotated[str, Option(metavar="E", help="The budget ε on D_α.")],
+    wrong_mass: Annotated[
+        str | None, Option(metavar="D", help="The posterior's mass on the wrong arms.")
+    ] = None,
+    gap: Annotated[str | None, Option(metavar="G", help="The regret of one wrong pull.")] = None,
+    digits: Digits = USUAL_DIGITS,
+    json: Json = False,
+) -> None:
+    """Say what an inference error of ε can cost.
+
+    Limits: 1000 digits, ε up to 10^100, and 10000 decimal places in an input.
+    """
+    result = approxts.bound(alpha, epsilon, wrong_mass=wrong_mass, gap=gap, digits=digits)
+    if json:
+        print(as_json(result.to_json()))
+    else:
+        print_paragraphs(result.explain())

@@ -1,0 +1,119 @@
+"""`approxts simulate` and `approxts audit`."""
+
+import math
+import sys
+from contextlib import nullcontext, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import approxts
+from approxts.cli.output import Json, as_json, print_paragraphs, print_table, progress_bar
+from approxts.files import staged
+
+if TYPE_CHECKING:
+    from approxts.simulation.simulate import Simulation
+
+File = Annotated[Path, Argument(metavar="FILE", help="An experiment, in TOML.")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Write CSV, JSON and plots here.")]
+
+
+def simulate(
+    file: File,
+    workers: Annotated[
+        int | None, Option(metavar="N", help="Threads. [default: all cores]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    out: Out = None,
+    json: Json = False,
+) -> None:
+    """Simulate the regret of an experiment's policies.
+
+    Limits: 1000 arms, 10^8 runs, 10^9 steps, 100 policies, and a file of 32 MiB.
+    """
+    with staged(out) if out else nullcontext() as folder:
+        with progress_bar("Simulating") as progress:
+            result = approxts.simulate(
+                file, workers=workers, scheduler=scheduler, progress=progress
+            )
+        if folder:
+            from approxts.figures.curves import regret_plot
+
+            regret_plot(result).save(folder, "regret")
+            (folder / "regret.json").write_text(as_json(result.to_json()))
+    if json:
+        print(as_json(result.to_json()))
+    else:
+        _print_regret(result)
+
+
+def audit(
+    file: File,
+    sampler: Annotated[str, Option(metavar="path.py:Name", help="Your sampler class.")],
+    runs: Annotated[
+        int | None, Option(metavar="N", help="[default: the file's, cut to 30000 steps]")
+    ] = None,
+    horizon: Annotated[
+        int | None, Option(metavar="T", help="[default: the file's, up to 3000]")
+    ] = None,
+    draws: Annotated[int, Option(metavar="N", help="Draws at each probed state.")] = 2000,
+    out: Out = None,
+    json: Json = False,
+) -> None:
+    """Run your own sampler beside the exact posterior, and diagnose it."""
+    from approxts.auditing.loading import load_class
+
+    # The sampler may print, and standard output is for the result.
+    with staged(out) if out else nullcontext() as folder, redirect_stdout(sys.stderr):
+        tables, factory = approxts.read_experiment(file), load_class(sampler)
+        with progress_bar("Auditing") as progress:
+            result = approxts.audit(
+                tables, factory, runs=runs, horizon=horizon, draws=draws, progress=progress
+            )
+        if folder:
+            from approxts.figures.audit import divergence_plot
+            from approxts.figures.curves import regret_plot
+
+            divergence_plot(result).save(folder, "divergence")
+            regret_plot(result.regret).save(folder, "regret")
+            (folder / "audit.json").write_text(as_json(result.to_json()))
+    if json:
+        print(as_json(result.to_json()))
+        return
+    print_paragraphs([f"Diagnosis: {result.diagnosis}", *result.evidence])
+    print("\nThe largest D_α(Π̄_t, Q̄_t) among the probed states, with 99% bounds:")
+    print_table(
+        ("α", "estimate", "at least", "at most"),
+        (
+            (
+                f"{alpha:g}",
+                f"{estimate:.3g}",
+                f"{low:.3g}",
+                f"{high:.3g}" if high < math.inf else "no bound",
+            )
+            for alpha, (estimate, low, high) in zip(
+                result.alphas, result.divergence.max(axis=1), strict=True
+            )
+        ),
+    )
+    print()
+    _print_regret(result.regret)
+    print()
+    print_paragraphs([*result.advice, *result.caveats])
+
+
+def _print_regret(result: "Simulation") -> None:
+    print(
+        f"Mean regret after {result.steps[-1]} steps, over {result.runs} runs (seed {result.seed}):"
+    )
+    ends = (curve[:, -1] for curve in (result.regret, *result.interval()))
+    print_table(
+        ("policy", "regret", "95% interval"),
+        (
+            (name, f"{mean:.5g}", f"[{low:.5g}, {high:.5g}]" if result.runs > 1 else "needs 2 runs")
+            for name, mean, low, high in zip(result.names, *ends, strict=True)
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Plots, each with the data behind it."""

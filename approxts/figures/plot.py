@@ -1,0 +1,60 @@
+"""A figure with its data, and the look that all figures share."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from approxts.files import write_csv
+
+# Okabe and Ito's colours, without the yellow. Dashes tell the lines apart in grey too.
+COLOURS = ("#000000", "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+DASHES = ("-", "-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+
+STYLE: Any = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "lines.linewidth": 1.5,
+    "pdf.fonttype": 42,
+    "text.parse_math": True,
+    "text.usetex": False,
+}
+
+
+def styled(draw: Any) -> Any:
+    return matplotlib.rc_context(STYLE)(draw)
+
+
+def line(index: int) -> dict[str, Any]:
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
+
+
+def panels(count: int, width: float, height: float, **sharing: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    return figure, figure.subplots(1, count, squeeze=False, **sharing)[0]
+
+
+def legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str], columns: int) -> None:
+    """Below the panels. Labels may be users' text, so they are never read as markup."""
+    box = figure.legend(handles, ["name"] * len(labels), loc="outside lower center", ncols=columns)
+    for text, label in zip(box.get_texts(), labels, strict=True):
+        text.set(text=label, parse_math=False)
+
+
+class Plot(NamedTuple):
+    figure: Figure
+    header: Sequence[str]
+    rows: Iterable[Sequence[Any]]
+
+    def save(self, folder: Path, name: str) -> None:
+        with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # the CSV still has the name
+            self.figure.savefig(folder / f"{name}.png", dpi=200)
+            self.figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
+        write_csv(folder / f"{name}.csv", self.header, self.rows)
