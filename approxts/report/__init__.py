@@ -1,0 +1,1 @@
+"""The static site: the notes beside the evidence of one run."""

@@ -1,0 +1,63 @@
+"""Turning a Markdown note into HTML, with its formulas as MathML."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+from mdit_py_plugins.anchors import anchors_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from approxts.files import bundled
+
+
+class Note(NamedTuple):
+    title: str
+    body: Markup
+    outline: list[tuple[str, str, str]]  # each heading's tag, anchor and text
+
+
+def page_of(note: str) -> str:
+    return "notation.html" if note == "README" else f"{note}.html"
+
+
+def _mathml(source: str, options: Mapping[str, Any]) -> str:
+    return convert(source, display="block" if options["display_mode"] else "inline")
+
+
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .use(dollarmath_plugin, renderer=_mathml, allow_labels=False)
+    .use(anchors_plugin, max_level=3)
+)
+
+
+def render_note(name: str, pages: set[str], checks: set[str]) -> Note:
+    """Links to `pages` are kept, and mentions of `checks` link to their evidence."""
+    path = bundled("paper_notes", f"{name}.md")
+    if not path.is_file():
+        return Note(name, Markup("<p>This version has no note for this claim.</p>"), [])
+    _, title, _, *tokens = _MARKDOWN.parse(path.read_text(encoding="utf-8"))
+    outline = []
+    for opening, token in zip(tokens, tokens[1:], strict=False):
+        if opening.type == "heading_open":
+            outline.append((opening.tag, str(opening.attrs["id"]), token.content))
+        for child in token.children or ():
+            _relink(child, pages, checks)
+    return Note(
+        title.content, Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})), outline
+    )
+
+
+def _relink(token: Token, pages: set[str], checks: set[str]) -> None:
+    if token.type == "link_open":
+        note = re.fullmatch(r"([\w.-]+)\.md", str(token.attrs.pop("href")))
+        if note and page_of(note[1]) in pages:  # a link into the source tree stays plain text
+            token.attrs["href"] = page_of(note[1])
+    elif token.type == "code_inline" and token.content in checks:
+        token.type = "html_inline"
+        token.content = Markup('<a href="#{0}"><code>{0}</code></a>').format(token.content)

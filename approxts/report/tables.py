@@ -1,0 +1,35 @@
+"""The verdict table, to paste into a review or an appendix."""
+
+import re
+
+from approxts.verdicts.results import Results
+
+HEADER = ("Claim", "Where", "Verdict", "Evidence")
+LATEX = {"§": r"\S{}", "\\": r"\textbackslash{}", "~": r"\~{}", "^": r"\^{}"} | {
+    symbol: f"\\{symbol}" for symbol in "&%$#_{}"
+}
+
+
+def _rows(results: Results) -> list[tuple[str, str, str, str]]:
+    return [
+        (claim.id, " ".join(claim.where.split()), claim.verdict, ", ".join(claim.kinds) or "none")
+        for claim in results.claims
+    ]
+
+
+def markdown_table(results: Results) -> str:
+    rows = [HEADER, ("---",) * len(HEADER)]
+    for name, where, verdict, kinds in _rows(results):
+        stressed = f"**{verdict}**" if verdict in ("failed", "unchecked") else verdict
+        rows.append((f"`{name}`", re.sub(r"[\\|*_`<\[$&]", r"\\\g<0>", where), stressed, kinds))
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def latex_table(results: Results) -> str:
+    lines = [r"\begin{tabular}{llll}", r"\hline", " & ".join(HEADER) + r" \\", r"\hline"]
+    for name, where, verdict, kinds in _rows(results):
+        stressed = rf"\textbf{{{verdict}}}" if verdict in ("failed", "unchecked") else verdict
+        lines.append(
+            rf"\texttt{{{name}}} & {where.translate(str.maketrans(LATEX))} & {stressed} & {kinds} \\"
+        )
+    return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
