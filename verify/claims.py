@@ -153,8 +153,8 @@ CLAIMS = [
     Claim(
         id="rates",
         where="new",
-        statement="The worst case's regret grows as √T once explored, and as T^0.94 under the "
-        "schedule 1/t.",
+        statement="Heuristically, the worst-case sampler's regret grows as √T on runs that "
+        "do not get stuck, and as T^0.94 under the schedule 1/t.",
         origin="this project",
         rests_on=["sharp-bound"],
         figures=["theorems"],

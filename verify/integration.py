@@ -126,7 +126,7 @@ def integrate_mapping(numeric, mapping, factors, order):
 
 
 def one_factor_arm_law(mean, loadings, spreads):
-    """Π̄ for N(mean, loadings loadingsᵀ + diag(spreads²)): given the factor, arms are independent."""
+    """Π̄ for N(mean, loadings loadingsᵀ + diag(spreads²)): given the factor, they separate."""
     factor, x = np.linspace(-8, 8, 65), np.linspace(-16, 16, 257)
     z = (x[:, None, None] - mean - factor[:, None] * loadings) / spreads
     log_cdf = log_ndtr(z)

@@ -2,13 +2,22 @@
 
 import numpy as np
 import pytest
+import sympy
 
 from approxts.simulation.exact import regret_by_counts
 from constructions.mappings import theorem_2_mapping
 
 from .problems import INDEPENDENT_GAP, TWO_MODELS, changed, expected_lead, prior_of
+from .ranges import u
 
 pytestmark = pytest.mark.claim("corollary-2")
+
+
+def test_cost_at_every_truth(symbolic):
+    """Pulling arm 2 costs arm 1's lead where it has one, and nothing elsewhere."""
+    second = sympy.Symbol("m2", real=True)
+    for lead, cost in ((u, u), (0, 0), (-u, 0)):
+        symbolic.equal("max(m₁, m₂) − m₂", sympy.Max(second + lead, second) - second, cost)
 
 
 def test_exact_bayesian_regret(numeric):

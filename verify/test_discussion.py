@@ -6,7 +6,14 @@ whether a policy's regret is on the side of exact sampling or of the approximati
 
 import pytest
 
-from .problems import fifty_arm_change, fifty_arm_regret, two_arm_regret
+from .problems import (
+    SECTION_3,
+    SECTION_6_1_POLICIES,
+    fifty_arm_change,
+    fifty_arm_regret,
+    two_arm_regret,
+    wrong_masses,
+)
 
 pytestmark = pytest.mark.claim("discussion")
 
@@ -51,3 +58,15 @@ def test_fifty_arms_update_badly(simulated):
             simulated.increasing(
                 0, fifty_arm_change(simulated, f"{name}, approximate update", baseline)
             )
+
+
+def test_the_posterior_is_left_on_the_wrong_region(simulated):
+    """On two arms, Z and the ensemble leave more mass on Ω₂ than exact sampling does."""
+
+    def final_mass(name):
+        records = simulated.trace(SECTION_3, SECTION_6_1_POLICIES[name], 1000, [100])
+        return simulated.bounded(f"{name}: Π(Ω₂)", wrong_masses(SECTION_3, records, 0), 1, 100)
+
+    exact = final_mass("exact")
+    for name in ("Z", "ensemble"):
+        simulated.increasing(exact, final_mass(name))

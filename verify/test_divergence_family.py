@@ -57,7 +57,7 @@ def test_special_cases(symbolic):
 
 
 def test_three_arithmetics_agree(numeric):
-    """Floats, Arb and the printed formula give the same value, zeros and α beside 0 or 1 included."""
+    """Floats, Arb and the printed formula agree, with zeros and with α beside 0 or 1."""
 
     @numeric.search(order=ALPHAS, weights=pairs_of_counts(6))
     def _(order, weights):

@@ -29,20 +29,19 @@ def overspends(models, rng):
 
 
 def test_budget_is_met(simulated):
-    """With log(2T/0.05)/ε models, runs seldom overspend ε = 0.5. With 2 models, many do."""
-    many, runs = math.ceil(math.log(2 * HORIZON / MISS) / BUDGET), simulated.size(300, 3000)
-    shares = [
+    """With log(2T/0.05)/ε models, under 5% of runs overspend ε = 0.5. With 2 models, more do."""
+    many = math.ceil(math.log(2 * HORIZON / MISS) / BUDGET)
+    large, small = (
         simulated.bounded(
             f"runs that overspend with {models} models",
             [overspends(models, simulated.rng) for _ in range(runs)],
             1,
             HORIZON,
         )
-        for models in (many, 2)
-    ]
-    simulated.increasing(*shares)
-    simulated.increasing(shares[0].low, MISS)
-    simulated.headline(shares[0].label)
+        for models, runs in ((many, simulated.size(1000, 10**4)), (2, 300))
+    )
+    simulated.increasing(large, MISS, small)
+    simulated.headline(large.label)
 
 
 def test_members_are_posterior_draws(simulated):
@@ -54,8 +53,12 @@ def test_members_are_posterior_draws(simulated):
 
 
 def test_with_forced_exploration(simulated):
-    """With ⌈log T⌉ models and p_t = 1/√t, regret per step falls toward 0."""
-    policy = {"sampler": "ensemble", "models": 10} | ROOT_SCHEDULE
-    records = simulated.trace(SECTION_3, policy, 2000, [10, 100, 1000, 10**4])
-    spans = (1000, 10**4), (10, 100), (0, 10)
-    simulated.increasing(*(regret_rate(simulated, "forced", records, *span) for span in spans))
+    """With ⌈log T⌉ models and p_t = 1/√t, regret per step falls, to below its unforced value."""
+    policy, steps = {"sampler": "ensemble", "models": 10}, [10, 100, 1000, 10**4]
+    forced, plain = (
+        simulated.trace(SECTION_3, policy | each, 2000, steps) for each in (ROOT_SCHEDULE, {})
+    )
+    windows = [
+        regret_rate(simulated, "forced", forced, *span) for span in ((0, 10), steps[:2], steps[2:])
+    ]
+    simulated.sublinear(windows, regret_rate(simulated, "unforced", plain, *steps[2:]))

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from .problems import COINS, EXACT, changed
+from approxts.simulation.exact import regret_on_lattice
+
+from .problems import COINS, EXACT, GAP, changed
 from .two_models import checked_regret_curve
 
 pytestmark = pytest.mark.claim("exact-sampling")
@@ -28,3 +30,14 @@ def test_bayesian_regret(simulated):
         for step, regret in zip(steps, records.regret.T, strict=True)
     )
     simulated.increasing(late, early)
+
+
+def test_which_prior_mass(numeric):
+    """Liu and Li's √(T/p) needs p to be the true model's mass. The other's will not do."""
+    weight, steps = 1e-8, np.array([100, 10**4])
+    regrets = regret_on_lattice(0.6, weight, lambda wrong: wrong, steps[-1])[steps - 1]
+    numeric.at_most("regret is nearly ΔT", GAP * steps * (1 - weight * steps), regrets)
+    numeric.at_most("and below √(T/p) for the true model's p", regrets, np.sqrt(steps / weight))
+    for step, ratio in zip(steps, regrets / np.sqrt(steps / (1 - weight)), strict=True):
+        numeric.record(f"regret over the printed bound, T = {step}", ratio)
+    numeric.corrects("Section 5 prints the wrong model's prior mass in Liu and Li's bound.")

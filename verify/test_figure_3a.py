@@ -28,7 +28,8 @@ def test_they_help_narrow_approximations(simulated):
 
 
 def test_they_do_not_help_q(simulated):
-    """Exact updates raise Q's regret. Forcing does not lower it: see the interval for how little."""
+    """Exact updates raise Q's regret. Forcing shows no gain, and any is under 1% of that regret."""
     forced, exactly_updated = changes(simulated, "Q", simulated.size(2 * 10**5, 4 * 10**6))
     simulated.increasing(0, exactly_updated)
     simulated.increasing(0, forced.high)
+    simulated.increasing(-simulated.measurements["Q"].value / 100, forced)

@@ -30,7 +30,7 @@ def test_precisions_add(symbolic):
 
 
 def test_square_root_update(numeric):
-    """The update that runs equals the proved one, and its density is prior × likelihood / evidence."""
+    """The update that runs equals the proved one, and its density obeys Bayes' rule."""
 
     @numeric.search(size=st.integers(1, 6), rng=GENERATORS)
     def _(size, rng):
@@ -50,7 +50,7 @@ def test_square_root_update(numeric):
 
 
 def test_compiled_loop(simulated):
-    """After 8 uniform pulls, the loop picks the leading arm as often as the batch posterior does."""
+    """After 8 uniform pulls, the loop picks the leader as often as the batch posterior does."""
     policy = EXACT | {"exploration": {"rate": 1, "decay": 0, "until": 8}}
     for name, problem in (("independent", SECTION_3), ("correlated", INDEPENDENT_GAP)):
         records, prior = simulated.trace(problem, policy, 10**5, [8, 9]), prior_of(problem)

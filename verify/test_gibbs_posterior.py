@@ -43,7 +43,7 @@ def test_against_an_optimiser(numeric):
     numeric.headline("the minimiser")
 
 
-def test_slips_in_the_post(numeric):
+def test_wording_of_the_post(numeric):
     """Maximising R misses the posterior, and the post's "KL" to prior·e^(−ℓ) can be negative."""
     grid, loss = np.linspace(0, 1, 301), -np.log(PRIOR.atoms[:, 0])
     risks = np.array([risk(weight, loss) for weight in grid])

@@ -18,10 +18,11 @@ def test_sum_of_squares(symbolic):
 
 
 def test_the_simulated_prior(numeric):
-    """A simulated prior is positive definite, strongly correlated and ill-conditioned."""
+    """A simulated prior is positive definite, and every pair of arms is positively correlated."""
     covariance = prior_of(SECTION_6_2).covariance
     eigenvalues, spreads = np.linalg.eigvalsh(covariance), np.sqrt(np.diag(covariance))
+    correlations = (covariance / np.outer(spreads, spreads))[np.triu_indices(len(spreads), 1)]
     numeric.less("eigenvalues are positive", 0, eigenvalues)
-    numeric.less("so are all covariances", 0, covariance)
-    numeric.record("median correlation", np.median(covariance / np.outer(spreads, spreads)))
+    numeric.less("so are all correlations", 0, correlations)
+    numeric.record("median correlation", np.median(correlations))
     numeric.headline("median correlation")

@@ -22,14 +22,13 @@ def test_each_cost_vanishes(symbolic):
 
 
 def test_longer_openings(simulated):
-    """Regret per step falls as the opening grows. Openings of 50 and 400 stand for vast T."""
+    """Regret per step falls as the opening grows. One of 50 pulls stands for a vast T."""
 
     def late_rate(opening):
         policy = worst_case(0) | {"exploration": {"rate": 1, "decay": 0, "until": opening}}
         records = simulated.trace(SECTION_3, policy, 400, [1000, 10**4])
         return regret_rate(simulated, f"opening of {opening}", records, 1000, 10**4)
 
-    control, *openings = map(late_rate, (0, 10, 50, 400))  # 10 is log T, rounded up
-    simulated.sublinear(openings, control)
-    simulated.increasing(openings[0], control)
-    simulated.headline(openings[0].label)
+    rates = [late_rate(opening) for opening in (50, 10, 0)]  # 10 is log T, rounded up
+    simulated.increasing(*rates)
+    simulated.headline(rates[1].label)

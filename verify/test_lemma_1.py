@@ -41,5 +41,5 @@ def test_one_arm_neglected(simulated):
     limits = {"Assumption 1": 0.5, "Assumption 2": ndtr((0.1 - 0.5) / 0.5)}
     for name, chances in chances_that_arm_1_is_best(records, 0).items():
         estimate = simulated.bounded(f"{name}: Π(arm 1 best)", chances, 1, 10**4)
-        simulated.increasing(0, estimate)
+        simulated.increasing(0, estimate, 1)
         simulated.covers(estimate, limits[name])

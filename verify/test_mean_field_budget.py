@@ -34,7 +34,7 @@ def test_a_pull_cannot_raise_it(symbolic):
 
 
 def test_fifty_arms(numeric):
-    """On Section 6.2's prior the error falls at each pull."""
+    """On Section 6.2's prior the error never rises."""
     state, errors = prior_of(SECTION_6_2), []
     for arm in numeric.rng.integers(50, size=numeric.size(100, 3000)):
         errors.append(gaussian_divergence(0, state, mean_field(state)))

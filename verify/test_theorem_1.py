@@ -134,4 +134,6 @@ def test_a_tenth_of_the_steps(simulated):
         resumed = problems.changed(SECTION_3, "prior", mean=state.mean, covariance=state.covariance)
         regrets[run] += simulated.trace(resumed, EXACT, 1, [horizon - horizon // 10]).regret.item()
     rate = simulated.per_step("regret per step over all T", regrets, horizon, GAP)
-    simulated.linear(rate, GAP * (1 - 1 / theorem_1_r(1, 0.1)) / 10)
+    floor = GAP * (1 - 1 / theorem_1_r(1, 0.1)) / 10
+    simulated.linear(rate, floor)
+    simulated.covers(rate, floor)

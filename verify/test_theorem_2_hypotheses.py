@@ -1,4 +1,4 @@
-"""Theorem 2 without α < 1, and without independence."""
+"""Theorem 2 without α < 1, without independence, and without z > z*."""
 
 import math
 
@@ -6,10 +6,12 @@ import pytest
 import sympy
 from flint import arb
 
+from approxts.simulation.exact import regret_on_lattice
 from constructions.balls import ball
+from constructions.bounds import theorem_2_min_z
 from constructions.mappings import theorem_2_mapping
 
-from .problems import SECTION_3, changed, prior_of
+from .problems import GAP, SECTION_3, changed, prior_of
 from .ranges import ABOVE_1, g, normal_tail, u
 
 pytestmark = pytest.mark.claim("theorem-2.hypotheses")
@@ -56,3 +58,14 @@ def test_section_3_can_still_be_held(certified):
     certified.increasing("escape is rarer than 10⁻⁹", lambda: (escapes(), ball("1e-9")))
     certified.value("chance of escape, at most", escapes)
     certified.headline("chance of escape, at most")
+
+
+def test_a_smaller_z_only_delays_it(numeric):
+    """From z = ½, sampling exactly until Π(Ω₂) passes z* for ε = 0.1 still gives linear regret."""
+    least = theorem_2_min_z(0, 0.1)
+    curve = regret_on_lattice(0.6, 0.5, lambda wrong: 1 if wrong > least else wrong, 10**4)
+    # The log odds fall a place with probability 0.4, so they ever fall n with (0.4/0.6)ⁿ.
+    places = math.ceil(math.log(least / (1 - least)) / math.log(0.6 / 0.4))
+    floor = GAP * (0.4 / 0.6) ** places
+    numeric.at_most("regret per step reaches Δ·P(stuck)", floor, curve[-1] - curve[-2], 1e-9)
+    numeric.record("Δ·P(stuck)", floor)

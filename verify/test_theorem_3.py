@@ -69,7 +69,7 @@ def test_envelopes(symbolic):
 
 
 def test_worst_case_is_inside_the_envelope(certified):
-    """Just below q_max the budget of 2 holds strictly, and just above it fails, below the envelope."""
+    """The budget of 2 holds just below q_max and fails just above. q_max is under the envelope."""
     for order in (0, -0.5, -1, -5):
         for deviations in (5, 40, 70, 3000):
             log_wrong = float(normal_tail(deviations).log())
@@ -148,6 +148,7 @@ def check_repair(simulated, name, problem, order):
     spans = (0, 100), (100, 10**4), (horizon // 10, horizon)
     windows = [share("forced", forced, *span) for span in spans]
     stuck = share("control", control, *spans[-1])
+    simulated.covers(stuck, 1)
     simulated.sublinear(windows, stuck)
     simulated.increasing(windows[-1].high * gaps.max(), stuck.low * gaps.min())
     for state in problems.posteriors(problem, forced, runs=3):
@@ -159,7 +160,7 @@ def check_repair(simulated, name, problem, order):
 
 
 def test_two_arms(simulated):
-    """Against the worst case, regret per step falls toward 0. Unforced, it stays at Δ."""
+    """Forced, regret per step falls from window to window. Unforced, it stays at Δ."""
     for order in (-1, 0):
         forced = check_repair(simulated, "2 arms", SECTION_3, order)
         rate = problems.regret_rate(simulated, f"α = {order}", forced, 10**4, 10**5)

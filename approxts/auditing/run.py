@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from approxts.auditing.advice import ADVICE, CAVEATS
 from approxts.auditing.confidence import divergence_bounds, simultaneous_bounds
-from approxts.auditing.diagnosis import ADVICE, CAVEATS, Diagnosis, diagnose
+from approxts.auditing.diagnosis import Diagnosis, diagnose
 from approxts.auditing.probe import Probe, probe_run
 from approxts.experiments.experiment import Experiment, Exploration, Policy
 from approxts.experiments.reader import Source, load, read_experiment
@@ -24,7 +25,7 @@ FORMAT = 1
 ALPHAS = (-1.0, 0.0, 0.5, 1.0, 2.0)
 PROBE_RUNS, PROBE_STEPS = 20, 10
 # Defaults that keep a sampler taking 100 µs a step under half a minute.
-USUAL_HORIZON, USUAL_STEPS = 3000, 30_000
+USUAL_HORIZON, USUAL_STEPS, USUAL_DRAWS = 3000, 30_000, 2000
 FEWEST_DRAWS, MOST_DRAWN_NUMBERS = 100, 10**7
 
 
@@ -73,7 +74,7 @@ def audit(
     *,
     runs: int | None = None,
     horizon: int | None = None,
-    draws: int = 2000,
+    draws: int = USUAL_DRAWS,
     progress: Progress | None = None,
 ) -> Audit:
     """Run the class `sampler` in the experiment's bandit, beside the exact posterior.

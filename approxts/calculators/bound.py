@@ -54,8 +54,9 @@ class Bound:
                 "arm altogether. With some priors that lasts for ever, and every pull is wrong."
             )
         yield (
-            "In the long run, once the posterior has found the best arm, the worst probability of a "
-            f"wrong arm is {text(self.limit_wrong_probability)}{_cost(self.limit_regret_per_step)}."
+            "In the long run, once the posterior has found the best arm, the worst probability "
+            f"of a wrong arm is {text(self.limit_wrong_probability)}"
+            f"{_cost(self.limit_regret_per_step)}."
         )
         if self.max_wrong_probability is not None:
             yield (
@@ -63,9 +64,9 @@ class Bound:
                 f"{text(self.max_wrong_probability)}{_cost(self.max_regret_per_step)}."
             )
         yield (
-            "Theorem 3 applies, so forced exploration can help. Pull a uniform arm with probability "
-            "p_t, where p_t → 0 and Σ p_t = ∞, such as 1/√t: under the theorem's assumptions, the "
-            "regret is then sub-linear."
+            "Theorem 3 applies, so forced exploration can help. Pull a uniform arm with "
+            "probability p_t, where p_t → 0 and Σ p_t = ∞, such as 1/√t: under the theorem's "
+            "assumptions, the regret is then sub-linear."
             if self.forced_exploration_helps
             else "Theorem 3 does not apply, and forced exploration cannot help the worst case: its "
             "regret stays linear. A budget at some α ≤ 0 is needed for that."

@@ -51,6 +51,8 @@ def bits_for(digits: int, most: int) -> int:
 
 
 def decimal(value: Ball, digits: int) -> Decimal:
+    if value == arb("inf"):
+        return Decimal("Infinity")
     try:
         return Decimal(value.mid().str(digits, radius=False))
     except InvalidOperation:

@@ -1,6 +1,7 @@
 """Strict inequalities at stated points or boxes, by ball arithmetic."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from flint import arb
@@ -19,7 +20,7 @@ class Certified(Evidence):
         """
         __tracebackhide__ = True
         for values in refinements(lambda: [arb(value) for value in compute()], 128, MOST_BITS):
-            pairs = list(zip(values, values[1:], strict=False))
+            pairs = list(pairwise(values))
             if pairs and all(low < high for low, high in pairs):
                 self._passed(label, "ball arithmetic")
                 return

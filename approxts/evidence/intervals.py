@@ -28,7 +28,7 @@ def bounded_mean(samples: Array, error: float) -> tuple[float, float]:
 
 
 def azuma_reach(steps: int, error: float) -> float:
-    """How far the mean of `steps` indicators can be from that of their conditional probabilities."""
+    """How far the mean of `steps` indicators can be from their mean conditional chance."""
     return math.sqrt(math.log(2 / error) / (2 * steps))
 
 

@@ -22,6 +22,8 @@ class Numeric(Evidence):
     ) -> None:
         """|found − expected| ≤ tolerance · max(|expected|, scale), entry by entry."""
         __tracebackhide__ = True
+        if not np.size(found):
+            raise Refuted(failure(label, "there is nothing to compare", inputs))
         worst = 0.0
         for x, y in np.broadcast(np.asarray(found), np.asarray(expected)):
             size = max(abs(y), scale)
@@ -56,6 +58,7 @@ class Numeric(Evidence):
                 deadline=None,
                 derandomize=False,
                 report_multiple_bugs=False,
+                phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
                 suppress_health_check=list(hypothesis.HealthCheck),
             )
             seeded = hypothesis.seed(int(self.rng.integers(2**63)))

@@ -1,6 +1,7 @@
 """Monte Carlo evidence. A check's intervals all hold at once, except with probability 10⁻⁶."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -100,7 +101,7 @@ class Simulated(Evidence):
     def increasing(self, *values: Estimate | float) -> None:
         """Each interval, or number, lies wholly below the next."""
         __tracebackhide__ = True
-        for first, second in zip(values, values[1:], strict=False):
+        for first, second in pairwise(values):
             high = first.high if isinstance(first, Estimate) else first
             low = second.low if isinstance(second, Estimate) else second
             self._require(high < low, f"{first} is not below {second}")

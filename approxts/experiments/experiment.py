@@ -43,7 +43,7 @@ class Outline(Table):
     seed: Annotated[Whole, Field(ge=0)] = 0
     bandit: dict[str, Any]
     prior: dict[str, Any]
-    policy: Annotated[list[dict[str, Any]], Field(max_length=MOST_POLICIES)] = []
+    policy: list[dict[str, Any]] = Field(default_factory=list, max_length=MOST_POLICIES)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,12 @@ from approxts.figures.plot import Plot, panels, styled
 from approxts.files import bundled
 from approxts.simulation.simulate import simulate
 from constructions.bounds import limit_wrong_probability
-from constructions.mappings import theorem_1_mapping, theorem_2_mapping, worst_case_mapping
+from constructions.mappings import (
+    Reweighted,
+    theorem_1_mapping,
+    theorem_2_mapping,
+    worst_case_mapping,
+)
 from constructions.posteriors.gaussian import GaussianPosterior
 
 GAP, NOISE_SD = 0.1, 0.2
@@ -89,7 +94,8 @@ def budget_map() -> Plot:
 @styled
 def mappings() -> Plot:
     posterior = GaussianPosterior([0.6, 0.45], [[0.02, 0.01], [0.01, 0.01]], NOISE_SD)
-    images = {
+    laws: dict[str, GaussianPosterior | Reweighted] = {
+        r"the posterior $\Pi$": posterior,
         "Theorem 1, $r = 1.5$": theorem_1_mapping(posterior, 1.5),
         "Theorem 2": theorem_2_mapping(posterior),
         r"worst case, $\alpha = 0$, $\epsilon = 0.1$": worst_case_mapping(posterior, 0, 0.1),
@@ -98,9 +104,7 @@ def mappings() -> Plot:
     points = np.stack(np.meshgrid(axis, axis), axis=-1)
     figure, row = panels(4, 7.2, 2.45, sharex=True, sharey=True)
     densities = []
-    for axes, (title, law) in zip(
-        row, {r"the posterior $\Pi$": posterior, **images}.items(), strict=True
-    ):
+    for axes, (title, law) in zip(row, laws.items(), strict=True):
         densities.append(np.exp(law.log_density(points)))
         axes.pcolormesh(axis, axis, densities[-1], cmap="Blues", vmin=0, vmax=30, rasterized=True)
         axes.axline((0.5, 0.5), slope=1, color="0.3", lw=0.7)

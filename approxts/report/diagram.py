@@ -1,6 +1,7 @@
 """Laying out how the claims depend on each other."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from approxts.verdicts.results import Finding, Results
@@ -39,6 +40,16 @@ def lay_out(results: Results) -> Diagram:
             top = bottom
         return top
 
-    height = place([claim for claim in children[None] if claim.id in used], 1)
+    height = place([claim for claim in children[None] if claim.id in children], 1)
+    for claim in children[None]:
+        if claim.id in used and claim.id not in nodes:  # goes in the free row nearest its users
+            users = [node for node in nodes.values() if claim.id in node.claim.rests_on]
+            x, wanted = min(user.x for user in users) - COLUMN, fmean(user.y for user in users)
+            taken = [node.y for node in nodes.values() if node.x == x]
+            free = (
+                y for y in range(1, int(height) + ROW) if all(abs(y - row) >= ROW for row in taken)
+            )
+            nodes[claim.id] = Node(claim, x, min(free, key=lambda y: abs(y - wanted)))
+            height = max(height, nodes[claim.id].y + ROW)
     edges = [(nodes[name], node) for node in nodes.values() for name in node.claim.rests_on]
     return Diagram([*nodes.values()], edges, max(depth.values()) * COLUMN + WIDTH + 2, height)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from latex2mathml.converter import convert
@@ -25,7 +26,14 @@ def page_of(note: str) -> str:
 
 
 def _mathml(source: str, options: Mapping[str, Any]) -> str:
-    return convert(source, display="block" if options["display_mode"] else "inline")
+    """Formulas set side by side become separate, so that they can wrap on a narrow screen."""
+    source = re.sub(r"\\bar ?(\\Pi|\w)", r"\\overline{\1}", source)
+    # Browsers do not space operator names as TeX does.
+    source = re.sub(r"\\(log|arcsin|det)(?![a-z]|\(|\\left)", r"\\\1\\,", source)
+    source = re.sub(r"(?<=[\w)}]) ?\\(log|exp)", r"\\,\\\1", source)
+    display = "block" if options["display_mode"] else "inline"
+    markup = "".join(convert(part, display=display) for part in source.split(r"\qquad"))
+    return markup.replace("<mo>&#x0002F;</mo>", '<mo lspace="0" rspace="0">/</mo>')
 
 
 _MARKDOWN = (
@@ -43,13 +51,16 @@ def render_note(name: str, pages: set[str], checks: set[str]) -> Note:
         return Note(name, Markup("<p>This version has no note for this claim.</p>"), [])
     _, title, _, *tokens = _MARKDOWN.parse(path.read_text(encoding="utf-8"))
     outline = []
-    for opening, token in zip(tokens, tokens[1:], strict=False):
+    for opening, token in pairwise(tokens):
         if opening.type == "heading_open":
             outline.append((opening.tag, str(opening.attrs["id"]), token.content))
         for child in token.children or ():
             _relink(child, pages, checks)
+    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    # A line must not break between a formula and its punctuation.
+    formula = r'<span class="math inline">(?:(?!</span>).)*</span>[,.:;]'
     return Note(
-        title.content, Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})), outline
+        title.content, Markup(re.sub(formula, r'<span class="joined">\g<0></span>', html)), outline
     )
 
 

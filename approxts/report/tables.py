@@ -29,7 +29,6 @@ def latex_table(results: Results) -> str:
     lines = [r"\begin{tabular}{llll}", r"\hline", " & ".join(HEADER) + r" \\", r"\hline"]
     for name, where, verdict, kinds in _rows(results):
         stressed = rf"\textbf{{{verdict}}}" if verdict in ("failed", "unchecked") else verdict
-        lines.append(
-            rf"\texttt{{{name}}} & {where.translate(str.maketrans(LATEX))} & {stressed} & {kinds} \\"
-        )
+        place = where.translate(str.maketrans(LATEX))
+        lines.append(rf"\texttt{{{name}}} & {place} & {stressed} & {kinds} \\")
     return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])

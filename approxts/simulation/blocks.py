@@ -86,8 +86,8 @@ def map_blocks(
         if not job.in_python
         for first in job.first_runs()
     )
-    with _backend(scheduler) as backend, _blas().limit(limits=1):
-        results = joblib.Parallel(workers or -1, backend, return_as="generator")(compiled)
+    with _backend(scheduler), _blas().limit(limits=1):
+        results = joblib.Parallel(workers or -1, return_as="generator")(compiled)
         try:
             for index, job in enumerate(jobs):
                 for first in job.first_runs():
@@ -111,10 +111,11 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
-def _backend(scheduler: str | None) -> Iterator[str]:
+def _backend(scheduler: str | None) -> Iterator[None]:
     """Threads, which the compiled loop lets run at once, or the Dask cluster at this address."""
     if scheduler is None:
-        yield "threading"
+        with joblib.parallel_config(backend="threading"):
+            yield
         return
     try:
         from distributed import Client
@@ -124,8 +125,8 @@ def _backend(scheduler: str | None) -> Iterator[str]:
         client = Client(scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the scheduler {scheduler}: {error}") from None
-    with client:
-        yield "dask"
+    with client, joblib.parallel_config(backend="dask"):
+        yield
 
 
 def trace(

@@ -8,23 +8,23 @@ import inspect
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
 
 from constructions import terms
 from constructions.posteriors import masses
 
 # Kernels never allocate, so reference counting, which would double a step's cost, is off.
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
 
-kernel = register_jitable(**_OPTIONS, forceinline=True)
-subroutine = register_jitable(**_OPTIONS)
+kernel = extending.register_jitable(**_OPTIONS, forceinline=True)
+subroutine = extending.register_jitable(**_OPTIONS)
+intrinsic: Any = extending.intrinsic  # its type hints keep the argument that numba supplies
 entry_point = njit(**_OPTIONS, nogil=True)
 
 for _module in (terms, masses):

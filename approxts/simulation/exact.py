@@ -28,7 +28,7 @@ def regret_by_counts(
             failures, successes = np.reshape(counts, (-1, 2)).T
             law = arm_law(after_pulls(prior, failures + successes, successes))
             regret += chance * float(law @ gaps)
-            for arm in np.flatnonzero(law):
+            for arm in np.flatnonzero(law).tolist():
                 for slot, odds in ((2 * arm, 1 - means[arm]), (2 * arm + 1, means[arm])):
                     state = (*counts[:slot], counts[slot] + 1, *counts[slot + 1 :])
                     following[state] += chance * law[arm] * odds

@@ -10,8 +10,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
+from approxts.simulation.compiler import intrinsic
 from constructions.inputs import Array
 
 WIDTH = 8

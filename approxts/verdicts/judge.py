@@ -33,5 +33,7 @@ def judge(claims: Sequence[Claim], checks: Mapping[str, list[Check]]) -> list[Fi
     for claim in claims:
         evidence = checks.get(claim.id, [])
         outcome = verdict(claim, evidence, [findings[other] for other in claim.rests_on])
-        findings[claim.id] = Finding(**claim.model_dump(), verdict=outcome, evidence=evidence)
+        findings[claim.id] = Finding.model_validate(
+            dict(claim) | {"verdict": outcome, "evidence": evidence}
+        )
     return list(findings.values())

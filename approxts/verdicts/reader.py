@@ -26,9 +26,9 @@ def read_results(path: Path) -> Results:
     try:
         results = Results.model_validate_json(text)
     except ValidationError as failure:
-        error = failure.errors()[0]
-        place = ".".join(map(str, error["loc"])) or "claims"
-        raise InputError(f"{damaged}: {place}: {error['msg']}") from None
+        first = failure.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "claims"
+        raise InputError(f"{damaged}: {place}: {first['msg']}") from None
     for claim in results.claims:
         earned = verdict(claim, claim.evidence, [])
         if claim.verdict not in (earned, "failed", "unchecked"):

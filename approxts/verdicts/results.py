@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 FORMAT = 1
 
@@ -19,7 +19,7 @@ class Record(BaseModel):
 
 
 class Measurement(Record):
-    """One step of a check: a value with a tolerance or an interval, or no value if it is algebra."""
+    """One step of a check: a value with a tolerance or an interval, or just that it holds."""
 
     label: str
     method: str
@@ -62,6 +62,13 @@ class Claim(Record):
     origin: Origin = "paper"
     rests_on: list[str] = []
     figures: list[str] = []
+
+    @field_validator("id")
+    @classmethod
+    def _has_its_own_page(cls, name: str) -> str:
+        if name in ("index", "errata", "notation", "dependencies"):
+            raise ValueError(f"{name} is the name of another page of the report")
+        return name
 
 
 class Finding(Claim):

@@ -124,7 +124,7 @@ class Verification:
         if report.failed and item.nodeid in self.checks:
             _, check = self.checks[item.nodeid]
             check.status = "failed"
-            check.failure = call.excinfo.exconly() if call.excinfo else str(report.longrepr)
+            check.failure = _message(call.excinfo.value) if call.excinfo else str(report.longrepr)
         return report
 
     def pytest_sessionfinish(self, exitstatus: int) -> None:
@@ -162,6 +162,12 @@ class Verification:
 
     def pytest_unconfigure(self) -> None:
         self.cleanup.close()
+
+
+def _message(error: BaseException) -> str:
+    """The error, and the example that a search attached to it, on one line each."""
+    example = " ".join(" ".join(getattr(error, "__notes__", ())).split())
+    return f"{type(error).__name__}: {error}\n{example}".strip()
 
 
 def _versions() -> dict[str, str]:
