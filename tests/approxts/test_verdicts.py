@@ -1,0 +1,145 @@
+"""The plugin, on a small suite of its own."""
+
+import json
+
+import pytest
+
+from approxts import InputError
+from approxts.verdicts.reader import read_results
+from approxts.verdicts.reproduction import account
+
+from ..support import ROOT, pytest_in
+
+CONFTEST = """
+from approxts.verdicts.results import Claim
+
+def pytest_approxts_claims():
+    claim = lambda name, **keys: Claim(id=name, where="§1", statement="So.", **keys)
+    return [claim("base"), claim("top", rests_on=["base"]), claim("quoted", origin="cited"),
+            claim("sampled"), claim("slip"), claim("bare")]
+"""
+TRUE = "def test_true(numeric):\n    numeric.less('order', 0, 1)\n"
+CHECKS = {
+    "base": TRUE + TRUE.replace("test_true", "test_other"),
+    "top": TRUE,
+    "quoted": TRUE,
+    "sampled": "def test_it(simulated):\n"
+    "    simulated.covers(simulated.bounded('x', simulated.rng.random(99), 1, 1), 0.5)\n",
+    "slip": TRUE + "    numeric.corrects('Swapped.')\n",
+}
+
+
+@pytest.fixture
+def suite(tmp_path):
+    def run(*arguments, **replaced):
+        (tmp_path / "conftest.py").write_text(CONFTEST, encoding="utf-8")
+        for name, body in (CHECKS | replaced).items():
+            header = f"import pytest\npytestmark = pytest.mark.claim('{name}')\n"
+            (tmp_path / f"test_{name}.py").write_text(header + body)
+        finished = pytest_in(
+            tmp_path, "-p", "approxts.plugin", "--results=out/results.json", *arguments
+        )
+        if finished.returncode < 2:
+            finished.results = read_results(tmp_path / "out/results.json")
+            finished.verdicts = [claim.verdict for claim in finished.results.claims]
+        return finished
+
+    return run
+
+
+def test_each_verdict_and_repeatable_seeds(suite):
+    first, again, other = suite(), suite(), suite("--seed", 1)
+    assert first.returncode == 0
+    assert first.verdicts == [
+        "confirmed",
+        "confirmed",
+        "cited",
+        "supported",
+        "corrected",
+        "unchecked",
+    ]
+    assert first.results.claims == again.results.claims != other.results.claims
+
+
+@pytest.mark.parametrize("body", ["numeric.less('order', 2, 1, alpha=0.25)", "pass", "1 / 0"])
+def test_failure_spreads_and_shows_how_to_rerun(suite, body):
+    finished = suite("--seed=7", base=f"def test_it(numeric):\n    {body}\n")
+    assert (finished.returncode, finished.verdicts[:3]) == (1, ["failed", "failed", "cited"])
+    assert "rerun: approxts verify --claim base --seed 7" in finished.stdout
+    assert "alpha" not in body or "at alpha = 0.25" in finished.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "base"),
+    [
+        (["-k", "not other"], CHECKS["base"]),
+        (["test_base.py::test_true", "test_top.py"], CHECKS["base"]),
+        (["test_top.py"], CHECKS["base"]),
+        ([], TRUE + "    pytest.skip()\n"),
+        ([], "@pytest.mark.xfail\n" + TRUE.replace("0, 1", "1, 0")),
+    ],
+)
+def test_a_partial_run_confirms_nothing_that_it_left_out(suite, arguments, base):
+    assert suite(*arguments, base=base).verdicts[:2] == ["unchecked", "unchecked"]
+
+
+def test_claim_option_brings_its_foundations(suite):
+    assert suite("--claim=top").verdicts[:3] == ["confirmed", "confirmed", "unchecked"]
+    assert "--claim must be one of" in suite("--claim=absent").stderr
+
+
+@pytest.fixture
+def recorded():
+    return read_results(ROOT / "verify/recorded.json")
+
+
+def measurement(results, simulated):
+    steps = (each for claim in results.claims for each in claim.measurements)
+    return next(
+        each for each in steps if (each.interval if simulated else each.method == "computed")
+    )
+
+
+def test_reproduction_lists_each_difference(recorded):
+    changed = recorded.model_copy(deep=True)
+    assert "reproduces the recorded run" in account(recorded, changed)[0]
+    measurement(changed, False).value *= 1 + 1e-6
+    measurement(changed, True).interval = (1e6, 2e6)
+    changed.claims[-1].verdict, changed.versions["numpy"] = "failed", "0.1"
+    lines = "\n".join(account(recorded, changed))
+    for words in (
+        "NOT reproduce",
+        measurement(changed, False).label,
+        measurement(changed, True).label,
+        "failed, recorded as",
+        "numpy is 0.1",
+    ):
+        assert words in lines
+
+
+def test_a_partial_run_does_not_claim_to_reproduce(recorded):
+    partial = recorded.model_copy(deep=True)
+    partial.claims[0].verdict = "unchecked"
+    assert account(recorded, partial)[0].startswith("Partial run")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data.update(format=2), "has format 2"),
+        (lambda data: data.pop("format"), "format is missing"),
+        (lambda data: data["claims"][0].pop("verdict"), "claims.0.verdict"),
+        (lambda data: data["claims"][0].update(id="../escape"), "claims.0.id"),
+        (lambda data: data["claims"][-1].update(id="index"), "claims.*id"),
+        (lambda data: data["claims"].reverse(), "precedes a claim"),
+        (
+            lambda data: data["claims"][0]["evidence"][0].update(status="failed"),
+            "marked confirmed, but is failed",
+        ),
+    ],
+)
+def test_damaged_results_are_refused_by_name(tmp_path, recorded, damage, message):
+    damage(data := recorded.model_dump(mode="json"))
+    (tmp_path / "run.json").write_text(json.dumps(data))
+    with pytest.raises(InputError, match=f"run.json.*{message}"):
+        read_results(tmp_path / "run.json")

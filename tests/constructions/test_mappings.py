@@ -1,0 +1,113 @@
+import math
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import log_ndtr
+
+from approxts import (
+    BetaPosterior,
+    FinitePosterior,
+    Gaussian,
+    InputError,
+    max_wrong_probability,
+    theorem_1_mapping,
+    theorem_1_r,
+    theorem_2_mapping,
+    theorem_2_min_z,
+    worst_case_mapping,
+)
+from constructions.mappings import worst_case_law
+
+from ..support import LEAST_P_VALUE
+
+N = 4000
+
+
+def leading_by(deviations):
+    """M₁ − M₂ is N(deviations, 1), independent of M₂, which is N(0, 1)."""
+    return Gaussian([deviations, 0], [[2, 1], [1, 1]])
+
+
+@pytest.mark.parametrize("deviations", [40, 3000])
+def test_mapping_survives_underflow(deviations):
+    mapping = theorem_1_mapping(leading_by(deviations), theorem_1_r(2, 0.125))
+    assert leading_by(40).log_region_masses()[1] == pytest.approx(-804.608, abs=1e-3)
+    assert np.exp(mapping.log_region_masses()) == pytest.approx([0.8, 0.2])
+    assert mapping.divergence(2) == pytest.approx(0.125)
+    assert np.isfinite(mapping.log_density([[-0.001, 0], [deviations, 0]])).all()
+
+
+@pytest.mark.parametrize("deviations", [-1, 0.5, 40, 3000])
+@pytest.mark.parametrize("best", [0, 1])
+def test_far_tail_draws_have_the_right_law(deviations, best):
+    sign = 1 - 2 * best
+    mapping = worst_case_mapping(leading_by(sign * deviations), 1, 0.5, best)
+    draws = mapping.sample(N, np.random.default_rng(0))
+    excess = sign * (draws[:, 1] - draws[:, 0])
+    chance = math.exp(mapping.log_region_masses()[1 - best])
+    assert stats.binomtest(int((excess > 0).sum()), N, chance).pvalue > LEAST_P_VALUE
+    survival = np.exp(log_ndtr(-deviations - excess[excess > 0]) - log_ndtr(-deviations))
+    assert stats.kstest(survival, "uniform").pvalue > LEAST_P_VALUE
+    assert stats.kstest(draws[:, 1], "norm").pvalue > LEAST_P_VALUE
+
+
+@pytest.mark.parametrize(
+    "shapes", [([7, 3], [4, 5]), ([2000, 200], [200, 2000]), ([0.5, 3], [2, 1])]
+)
+def test_beta_draws_conditioned_on_the_far_region(shapes):
+    draws = theorem_2_mapping(BetaPosterior(*shapes)).sample(1000, np.random.default_rng(0))
+    assert ((draws[:, 0] >= 0) & (draws[:, 0] < draws[:, 1]) & (draws[:, 1] <= 1)).all()
+    grid = (np.arange(20000) + 0.5) / 20000
+    first, second = (stats.beta.logpdf(grid, a, b) for a, b in zip(*shapes, strict=True))
+    cumulative = np.logaddexp.accumulate(second + np.logaddexp.accumulate(first))
+    levels = np.interp(draws[:, 1], grid, np.exp(cumulative - cumulative[-1]))
+    assert stats.kstest(levels, "uniform").pvalue > LEAST_P_VALUE
+
+
+def test_finite_mapping_is_a_law_on_the_atoms_and_allows_ties():
+    state = FinitePosterior(
+        [[0.6, 0.5], [0.5, 0.5], [0.4, 0.5], [0.1, 0.2]], [0.4, 0.4, 0.15, 0.05]
+    )
+    mapping, expected = theorem_1_mapping(state, 2), np.array([0.2, 0.2, 0.45, 0.15])
+    assert np.exp(mapping.log_density(state.atoms)) == pytest.approx(expected)
+    counts = (mapping.sample(N, np.random.default_rng(0))[:, :1] == state.atoms[:, 0]).sum(axis=0)
+    assert stats.chisquare(counts, N * expected).pvalue > LEAST_P_VALUE
+
+
+def test_r_is_rounded_into_the_budget():
+    with mpmath.workdps(50):
+        budgets = np.linspace(0.01, 1, 100).tolist()
+        assert any(mpmath.log(math.exp(budget)) > budget for budget in budgets)
+        assert all(0 <= budget - mpmath.log(theorem_1_r(1, budget)) < 3e-16 for budget in budgets)
+    assert Fraction(theorem_2_min_z(-1, 0.25)) >= Fraction(2, 3)
+
+
+def test_bounds_at_their_edges():
+    assert (theorem_1_r(0.5, 4), theorem_2_min_z(0.5, 4)) == (math.inf, 0)
+    assert theorem_1_r(1 + 1e-15, 0.1) == pytest.approx(math.exp(0.1), rel=1e-14)
+    assert [max_wrong_probability(0, 2, mass) for mass in (0, 0.2, 1)] == [0, 1, 1]
+    assert max_wrong_probability(2, 0.1, 0) == pytest.approx(1 / 6)
+    assert max_wrong_probability(1, 1e-300, 0.25) == pytest.approx(0.25)
+    assert max_wrong_probability(1, 1e300, 0.25) == 1
+    assert worst_case_law(np.log([0.5, 0.5]), [False, False], 0, 2).tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: theorem_1_r(0, 1), "alpha must be positive for Theorem 1"),
+        (lambda: theorem_2_min_z(1, 1), "alpha must be below 1 for Theorem 2"),
+        (lambda: theorem_1_r(1, 0), "epsilon must be positive"),
+        (lambda: max_wrong_probability(0, 1, 2), "wrong_mass must lie in"),
+        (lambda: theorem_1_mapping(leading_by(0), math.nan), "r must be at least 1"),
+        (lambda: theorem_2_mapping(BetaPosterior([1] * 3, [1] * 3)), "posterior must have 2 arms"),
+        (lambda: theorem_1_mapping(FinitePosterior([[0.6, 0.5]], [1]), 2), "mass on Ω₂"),
+        (lambda: theorem_2_mapping(FinitePosterior([[0.5, 0.5]], [1])), "mass on Ω₂"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(InputError, match=message):
+        call()

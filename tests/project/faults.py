@@ -1,0 +1,174 @@
+"""Mathematical mistakes, as edits to a copy of the source, and the claim that each must break."""
+
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    claim: str
+    file: str
+    right: str
+    wrong: str
+
+
+FORMULAS, MAPPINGS = "constructions/formulas.py", "constructions/mappings.py"
+DIVERGENCE, BOUNDS = "constructions/divergence.py", "constructions/bounds.py"
+APPROXIMATIONS, POSTERIORS = "constructions/approximations.py", "constructions/posteriors"
+LOOP, MODELS, SAMPLERS = (
+    "approxts/simulation/loop.py",
+    "approxts/simulation/models",
+    "approxts/samplers",
+)
+
+FAULTS = {
+    "swapped divergence arguments": Fault(
+        "divergence-family",
+        DIVERGENCE,
+        "outcome_divergence(alpha, x, y)",
+        "outcome_divergence(alpha, y, x)",
+    ),
+    "swapped arguments in the printed formula": Fault(
+        "divergence-family", FORMULAS, "x**alpha * y ** (1 - alpha)", "y**alpha * x ** (1 - alpha)"
+    ),
+    "a zero weight ignored": Fault(
+        "divergence-family", "constructions/terms.py", "return q / alpha", "return 0.0"
+    ),
+    "a generator that is not convex": Fault(
+        "lemma-2", FORMULAS, "return u - 1 - ops.log(u)", "return 1 - u + ops.log(u)"
+    ),
+    "tied arms each given the whole atom": Fault(
+        "lemma-2",
+        f"{POSTERIORS}/finite.py",
+        "leaders / leaders.sum(axis=1, keepdims=True)",
+        "leaders / leaders.sum(axis=1, keepdims=True) ** 0.5",
+    ),
+    "a wrong exponent in r*": Fault(
+        "theorem-1", FORMULAS, "** (1 / (alpha - 1))", "** (1 / alpha)"
+    ),
+    "r* rounded out of the budget": Fault(
+        "theorem-1", BOUNDS, "math.nextafter(nearest, 0)", "nearest"
+    ),
+    "a missing normaliser": Fault(
+        "theorem-1",
+        FORMULAS,
+        "(1 - (1 - wrong_mass) / r) / wrong_mass",
+        "(1 - (1 - wrong_mass) / r)",
+    ),
+    "mass moved the wrong way": Fault(
+        "theorem-1",
+        MAPPINGS,
+        "log_right, log_wrong = _masses_with_room(posterior, 1)",
+        "log_wrong, log_right = _masses_with_room(posterior, 1)",
+    ),
+    "the density rescaled on the wrong regions": Fault(
+        "theorem-1", MAPPINGS, "second, first)", "first, second)"
+    ),
+    "a wrong Beta mass": Fault(
+        "theorem-1", f"{POSTERIORS}/masses.py", "total += h / c", "total += h / b"
+    ),
+    "the compiled switch made too rare": Fault(
+        "theorem-1",
+        f"{SAMPLERS}/adversarial.py",
+        "< 1 / run.parameters[0]",
+        "< 1 / run.parameters[0] ** 0.9",
+    ),
+    "regret scored on the wrong arm": Fault(
+        "theorem-1", LOOP, "run.gaps[np.uint64(scored)]", "run.gaps[1 - scored]"
+    ),
+    "a wrong exponent in z*": Fault(
+        "theorem-2", FORMULAS, "** (1 / alpha)", "** (1 / (1 - alpha))"
+    ),
+    "conditioning on the wrong region": Fault(
+        "theorem-2", MAPPINGS, "(-math.inf, 0.0))", "(-0.1, -0.1))"
+    ),
+    "a correlation ignored by the update": Fault(
+        "theorem-2",
+        f"{POSTERIORS}/gaussian.py",
+        "self.mean + gain * (reward",
+        "self.mean + gain * (np.arange(2) == arm) * (reward",
+    ),
+    "an envelope without log 2": Fault("theorem-3", FORMULAS, "(epsilon + ops.log(2))", "epsilon"),
+    "forced exploration that never fires": Fault(
+        "theorem-3", LOOP, "forced = u < chance", "forced = False"
+    ),
+    "a schedule that decays twice as fast": Fault(
+        "theorem-3", LOOP, "t**-rules.decay", "t ** (-2 * rules.decay)"
+    ),
+    "a wrong posterior variance, compiled only": Fault(
+        "gaussian-update",
+        f"{MODELS}/independent.py",
+        "math.sqrt(variance)\n",
+        "math.sqrt(variance / 2)\n",
+    ),
+    "a root never shrunk, compiled only": Fault(
+        "gaussian-update", f"{MODELS}/correlated.py", "-noise * steps[j]", "pivots[j]"
+    ),
+    "noise sd used as a variance": Fault(
+        "gaussian-update",
+        f"{POSTERIORS}/gaussian.py",
+        "self.noise_sd**2 / weight",
+        "self.noise_sd / weight",
+    ),
+    "a blend the wrong way round": Fault(
+        "gaussian-divergence",
+        DIVERGENCE,
+        "alpha * scale**2 + (1 - alpha)",
+        "alpha + (1 - alpha) * scale**2",
+    ),
+    "the variance scaled, not the spread": Fault(
+        "example-kl", APPROXIMATIONS, "scale) * posterior.root", "scale) ** 0.5 * posterior.root"
+    ),
+    "mean-field with marginal variances": Fault(
+        "mean-field",
+        APPROXIMATIONS,
+        "posterior.precision_diagonal() ** -0.5",
+        "np.diag(posterior.covariance) ** 0.5",
+    ),
+    "q_max from the reversed divergence": Fault(
+        "sharp-bound",
+        BOUNDS,
+        "log_wrong, log_right, *masses(log_odds))",
+        "*masses(log_odds), log_wrong, log_right)",
+    ),
+    "a compiled adversary that underspends": Fault(
+        "sharp-bound", f"{SAMPLERS}/worst_case.py", "< epsilon:", "< epsilon / 2:"
+    ),
+    "an unperturbed ensemble, compiled": Fault(
+        "ensemble-application",
+        f"{SAMPLERS}/ensemble.py",
+        "reward + noise_sd * normal(stream)",
+        "reward",
+    ),
+    "an unperturbed ensemble": Fault(
+        "ensemble-application",
+        APPROXIMATIONS,
+        "rng.normal(reward, self.posterior.noise_sd,",
+        "rng.normal(reward, 0,",
+    ),
+    "the split modes exchanged": Fault(
+        "figure-3a", LOOP, "if mode == APPROXIMATE_SAMPLE", "if mode == APPROXIMATE_UPDATE"
+    ),
+    "a scale that is ignored": Fault(
+        "figure-2",
+        f"{SAMPLERS}/gaussian.py",
+        "run.state, run.parameters[0], stream",
+        "run.state, 1.0, stream",
+    ),
+    "a fit in the reversed divergence": Fault(
+        "figure-1",
+        "constructions/projection.py",
+        "(log_p, log_q) if alpha else",
+        "(log_p, log_q) if not alpha else",
+    ),
+    "a learning rate that is ignored": Fault(
+        "gibbs-posterior",
+        f"{POSTERIORS}/finite.py",
+        'inputs.positive("weight", weight) * log_likelihood',
+        "log_likelihood",
+    ),
+    "Bayesian truths all at the prior mean": Fault(
+        "corollary-2",
+        "approxts/experiments/environment.py",
+        "prior.sample(count, rng) if",
+        "np.tile(prior.mean, (count, 1)) if",
+    ),
+}

@@ -1,0 +1,97 @@
+"""The examples in the docs run, and what the docs list is what exists."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+
+import approxts
+from approxts.experiments.priors import PRIORS
+from approxts.experiments.reader import load
+from approxts.samplers import SAMPLERS
+from approxts.verdicts.reader import read_results
+
+from ..support import ROOT, copy_of_project, pytest_in, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
+)
+def test_commands_print_what_is_shown(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for name, content in re.findall(
+        r"Save this as `(.+?)`:\n\n```\w+\n(.*?)```", text(page), re.DOTALL
+    ):
+        (tmp_path / name).write_text(content)
+    for session in blocks(page, "console"):
+        for command, shown in re.findall(
+            r"^\$ approxts (.*)\n((?:[^$].*\n)*)", session, re.MULTILINE
+        ):
+            finished = run(*shlex.split(command), cwd=tmp_path)
+            assert finished.returncode == 0, finished.stderr
+            flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            assert doctest.OutputChecker().check_output(shown, finished.stdout, flags), (
+                finished.stdout
+            )
+
+
+def test_python_examples(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, attempted = doctest.testfile("docs/python.md", module_relative=False, encoding="utf-8")
+    assert failed == 0 < attempted
+
+
+def test_example_file(tmp_path):
+    (tmp_path / "file.toml").write_text(*blocks("docs/files.md", "toml"))
+    assert load(tmp_path / "file.toml").policies[0].name == "narrow, forced"
+
+
+def test_example_check(tmp_path):
+    file = copy_of_project(tmp_path) / "verify/test_error_threshold.py"
+    file.write_text(*blocks("docs/extending.md", "python"), encoding="utf-8")
+    assert "1 passed" in pytest_in(tmp_path, file).stdout
+
+
+def test_references_are_complete():
+    assert set(re.findall(r"^\| `(\w+)", text("docs/python.md"), re.MULTILINE)) == set(
+        approxts.__all__
+    )
+    assert all(getattr(approxts, name).__doc__ for name in approxts.__all__)
+    assert all(f"| `{name}` |" in text("docs/files.md") for name in (*SAMPLERS, *PRIORS))
+
+
+def test_readme_verdicts_are_the_recorded_ones():
+    listed = {
+        name: line.split("|")[2].strip()
+        for line in text("README.md").splitlines()
+        if line.startswith("| [")
+        for name in re.findall(r"paper_notes/([\w.-]+)\.md", line)
+    }
+    assert listed == {
+        claim.id: claim.verdict for claim in read_results(ROOT / "verify/recorded.json").claims
+    }
+
+
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, *sorted((ROOT / "paper_notes").iterdir())],
+    ids=lambda page: f"{page.parent.name}/{page.name}",
+)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text(page)):
+        assert (page.parent / target).exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text(page.parent / target), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

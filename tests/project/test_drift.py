@@ -1,0 +1,102 @@
+"""The claims, checks, notes and recorded run all say the same thing."""
+
+import os
+import re
+from decimal import Decimal
+
+import pytest
+
+from approxts.figures.registry import FIGURES
+from approxts.verdicts.reader import read_results
+from approxts.verdicts.session import check_file
+from verify.claims import CLAIMS
+
+from ..support import ROOT, run
+
+IDS = [claim.id for claim in CLAIMS]
+RECORDED = ROOT / "verify/recorded.json"
+NUMBER = re.compile(r"(?<![\w.])(\d+\.\d+)(?: \\times 10\^\{(-?\d+)\})?")
+NOT_A_RESULT = re.compile(r"Sections? [\d.]+(?: and [\d.]+)?|arXiv:[\d.]+")
+SETTINGS = [
+    "verify/problems.py",
+    "constructions/projection.py",
+    "examples/section-3.toml",
+    "examples/two-models.toml",
+]
+
+
+def text(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def checks_of(claim):
+    return set(re.findall(r"^def (test_\w+)", text(f"verify/{check_file(claim)}"), re.MULTILINE))
+
+
+def checks_named(note):
+    return set(re.findall(r"`(test_\w+)`", note))
+
+
+def unexplained_numbers(note, claims):
+    """Decimals that are neither inputs of the claims' checks nor roundings of their values."""
+    steps = [
+        each
+        for claim in read_results(RECORDED).claims
+        if claim.id in claims
+        for each in claim.measurements
+    ]
+    values = [abs(Decimal(each.value)) for each in steps if each.value and not each.interval]
+    sources = "".join(map(text, [*SETTINGS, *(f"verify/{check_file(claim)}" for claim in claims)]))
+    inputs = {digits for digits, _ in NUMBER.findall(sources)}
+    for digits, power in NUMBER.findall(NOT_A_RESULT.sub("", note)):
+        quoted = Decimal(digits).scaleb(int(power or 0))
+        half_unit = Decimal(5).scaleb(quoted.as_tuple().exponent - 1)
+        if digits not in inputs and not any(abs(value - quoted) <= half_unit for value in values):
+            yield digits
+
+
+def test_nothing_is_left_over():
+    assert {path.stem for path in (ROOT / "paper_notes").iterdir()} == {*IDS, "README", "errata"}
+    assert {path.name for path in (ROOT / "verify").glob("test_*.py")} == set(map(check_file, IDS))
+    assert {name for claim in CLAIMS for name in claim.figures} == set(FIGURES)
+
+
+@pytest.mark.parametrize("claim", IDS)
+def test_note_matches_its_checks(claim):
+    note = text(f"paper_notes/{claim}.md")
+    assert checks_named(note) == checks_of(claim) != set()
+    assert "## Statement" in note
+    assert "## Trusted" in note
+    assert not list(unexplained_numbers(note, [claim]))
+
+
+def test_errata_match_their_witnesses():
+    for entry in text("paper_notes/errata.md").split("\n### "):
+        claims = [name for name in re.findall(r"\(([\w.-]+)\.md\)", entry) if name in IDS]
+        assert checks_named(entry) <= set().union(*map(checks_of, claims))
+        assert not list(unexplained_numbers(entry, claims))
+
+
+def test_a_changed_digit_is_noticed():
+    note = text("paper_notes/example-kl.md").replace("2.0575375", "2.0575376")
+    assert list(unexplained_numbers(note, ["example-kl"])) == ["2.0575376"]
+
+
+def test_a_fresh_run_reproduces_the_record_from_someone_elses_folder(tmp_path):
+    """This ties the recorded values, and so the notes, to the code. If it fails: `make record`."""
+    for name in ("verify.py", "conftest.py", "pytest.py"):
+        (tmp_path / name).write_text("raise SystemExit('this must not run')")
+    (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --no-such-option\n")
+    before, nowhere = set(tmp_path.iterdir()), {"HOME": os.devnull, "PYTEST_ADDOPTS": "-k nothing"}
+    finished = run("verify", "--results", "run.json", cwd=tmp_path, env=os.environ | nowhere)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    assert "This run reproduces the recorded run" in finished.stdout, finished.stdout
+    assert set(tmp_path.iterdir()) - before == {tmp_path / "run.json"}
+    fresh, recorded = (
+        [
+            (claim.statement, claim.rests_on, [check.source for check in claim.evidence])
+            for claim in read_results(path).claims
+        ]
+        for path in (tmp_path / "run.json", RECORDED)
+    )
+    assert fresh == recorded
