@@ -28,28 +28,23 @@ def two_gaussian_arms(runs: int, horizon: int, rng: Generator) -> Array:
     return 0.1 * (pulls_2 - prior_pulls)
 
 
-def correlated_arms(runs: int, horizon: int, rng: Generator, batch: int) -> Array:
-    """Section 6.2's problem, by rank-one square-root updates, in batches that fit the cache."""
-    arms, regrets = 50, []
-    for first in range(0, runs, batch):
-        size = min(batch, runs - first)
-        rows, mean, regret = np.arange(size), np.zeros((size, arms)), np.zeros(size)
-        root = rng.random((size, arms, arms)) / np.sqrt(arms)
-        change = np.empty_like(root)
-        truth = (root @ rng.standard_normal((size, arms, 1)))[..., 0]
-        gaps = truth.max(axis=1, keepdims=True) - truth
-        for _ in range(horizon):
-            arm = (mean + (root @ rng.standard_normal((size, arms, 1)))[..., 0]).argmax(axis=1)
-            row = root[rows, arm]
-            column = (root @ row[..., None])[..., 0]
-            total = column[rows, arm] + 1
-            surprise = truth[rows, arm] + rng.standard_normal(size) - mean[rows, arm]
-            mean += column * (surprise / total)[:, None]
-            column /= (total + np.sqrt(total))[:, None]
-            root -= np.einsum("ri,rj->rij", column, row, out=change)
-            regret += gaps[rows, arm]
-        regrets.append(regret)
-    return np.concatenate(regrets)
+def correlated_arms(runs: int, horizon: int, rng: Generator) -> Array:
+    """Section 6.2's problem, by rank-one square-root updates."""
+    arms, rows, regret = 50, np.arange(runs), np.zeros(runs)
+    mean, root = np.zeros((runs, arms)), rng.random((runs, arms, arms)) / np.sqrt(arms)
+    truth, change = (root @ rng.standard_normal((runs, arms, 1)))[..., 0], np.empty_like(root)
+    gaps = truth.max(axis=1, keepdims=True) - truth
+    for _ in range(horizon):
+        arm = (mean + (root @ rng.standard_normal((runs, arms, 1)))[..., 0]).argmax(axis=1)
+        row = root[rows, arm]
+        column = (root @ row[..., None])[..., 0]
+        total = column[rows, arm] + 1
+        surprise = truth[rows, arm] + rng.standard_normal(runs) - mean[rows, arm]
+        mean += column * (surprise / total)[:, None]
+        column /= (total + np.sqrt(total))[:, None]
+        root -= np.einsum("ri,rj->rij", column, row, out=change)
+        regret += gaps[rows, arm]
+    return regret
 
 
 def bernoulli_arms(means: Array, runs: int, horizon: int, rng: Generator) -> Array:

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: verify test lint test-install record bench
+
+verify: .venv/runtime
+	$(BIN)/pytest verify/
+
+test: lint
+	$(BIN)/pytest -q --doctest-modules approxts constructions
+	$(BIN)/pytest -q -n 2 --dist loadgroup tests/
+	$(BIN)/pytest verify/
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+test-install: .venv/dev
+	$(BIN)/pytest -q tests/project/installed.py
+
+record: .venv/runtime
+	$(BIN)/pytest verify/ --results=verify/recorded.json
+
+bench: .venv/dev
+	$(BIN)/python -m benchmarks.simulator
+	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.audit
+
+.venv/runtime: pyproject.toml pins.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -c pins.txt -e .
+	touch $@
+
+.venv/dev: .venv/runtime
+	$(BIN)/python -m pip install -q -c pins.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,1 @@
+"""Speed, memory and error rates. Run one with `python -m benchmarks.<name>`, or all with make."""
