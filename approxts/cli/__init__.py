@@ -1,5 +1,6 @@
 """The `approxts` command. Each subcommand imports what it needs only when it runs."""
 
+import io
 import sys
 import traceback
 
@@ -28,6 +29,8 @@ for command in (
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal's encoding has an α
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="approxts")
     except InputError as error:

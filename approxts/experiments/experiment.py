@@ -122,8 +122,14 @@ def _table(
         "model_type": "must be a table, such as { rate = 1, decay = 1 }",
         "too_long": "must have at most {} entries".format(error.get("ctx", {}).get("max_length")),
         "too_short": "must not be empty",
+        "string_too_short": "must not be empty",
+        "literal_error": f"{error['msg']}, not {error['input']!r}",
         "list_type": "must be written [[policy]]" if path == "policy" else "must be a list",
     }.get(error["type"], error["msg"])
-    for opening, replacement in (("Value error, ", ""), ("Input should", "must"), ("String ", "")):
+    for opening, replacement in (
+        ("Value error, ", ""),
+        ("Input should", "must"),
+        ("String should", "must"),
+    ):
         rule = rule.replace(opening, replacement, 1)
     raise InputError(f"{where}{path} {rule}")

@@ -8,6 +8,7 @@ from pydantic import Field
 from approxts.experiments.fields import (
     MOST_ARMS,
     MOST_ATOMS,
+    MOST_STEPS,
     Number,
     PerArm,
     Positive,
@@ -18,6 +19,10 @@ from constructions.posteriors import Posterior
 from constructions.posteriors.beta import BetaPosterior
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
+
+Shapes = Annotated[
+    list[Annotated[Positive, Field(le=MOST_STEPS)]], Field(min_length=1, max_length=MOST_ARMS)
+]
 
 
 class Prior(Table):
@@ -59,8 +64,8 @@ class GramPrior(Prior):
 
 
 class BetaPrior(Prior):
-    a: Annotated[list[Positive], Field(min_length=1, max_length=MOST_ARMS)]
-    b: Annotated[list[Positive], Field(min_length=1, max_length=MOST_ARMS)]
+    a: Shapes
+    b: Shapes
     rewards = ("bernoulli",)
 
     def build(self, noise_sd: float | None, rng: np.random.Generator) -> Posterior:

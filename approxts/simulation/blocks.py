@@ -87,7 +87,12 @@ def map_blocks(
         for first in job.first_runs()
     )
     with _backend(scheduler), _blas().limit(limits=1):
-        results = joblib.Parallel(workers or -1, return_as="generator")(compiled)
+        # A lone worker would run in this thread, where compiled code cannot be interrupted.
+        count = joblib.effective_n_jobs(workers or -1)
+        ahead = 1 if count == 1 else 2 * count
+        results = joblib.Parallel(max(count, 2), pre_dispatch=ahead, return_as="generator")(
+            compiled
+        )
         try:
             for index, job in enumerate(jobs):
                 for first in job.first_runs():

@@ -12,6 +12,9 @@ from constructions.inputs import Array
 from constructions.posteriors import require_two_arms
 from constructions.posteriors.masses import BETA, log_best_mass, log_beta_exceeds
 
+# Log-gamma values cancel in a mass, which at this size leaves it four digits.
+LARGEST_SHAPE = 1e10
+
 
 class BetaPosterior:
     """Arm i's mean is Beta(a[i], b[i]).
@@ -56,13 +59,19 @@ class BetaPosterior:
     def arm_log_probabilities(self) -> Array:
         if self.arms == 2:
             return np.array(self.log_region_masses())
+        self._require_moderate_shapes()
         logs = [log_best_mass(BETA, self.a, self.b, arm) for arm in range(self.arms)]
         return np.array(logs) - logsumexp(logs)
 
     def log_region_masses(self) -> tuple[float, float]:
         require_two_arms(self.arms)
+        self._require_moderate_shapes()
         (a, c), (b, d) = self.a.tolist(), self.b.tolist()
         return log_beta_exceeds(a, b, c, d), log_beta_exceeds(c, d, a, b)
+
+    def _require_moderate_shapes(self) -> None:
+        if max(self.a.max(), self.b.max()) > LARGEST_SHAPE:
+            raise InputError(f"a and b must be at most {LARGEST_SHAPE:g} for region masses")
 
     def sample_region(self, region: int, n: int, rng: np.random.Generator) -> Array:
         """Tilt both arms until their means meet, which keeps them Beta, and reject back."""

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from decimal import Decimal
@@ -134,6 +135,13 @@ def test_commands():
     assert_refused(
         run("divergence", "--alpha", 1, "--p", "1,3", "--q", "1,0", "--json"), "sums to 4"
     )
+
+
+def test_an_ascii_terminal_still_gets_the_answer():
+    finished = run(
+        "bound", "--alpha", 0, "--epsilon", 2, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert "z* = 0.1353" in " ".join(finished.stdout.split())
 
 
 def test_calculators_load_no_heavy_library():

@@ -109,13 +109,16 @@ def test_bad_options(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_interrupt_stops_the_workers_and_keeps_old_files(tmp_path):
-    endless = EXAMPLE.read_text().replace("horizon = 100", "horizon = 1_000_000_000")
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_interrupt_stops_the_workers_and_keeps_old_files(tmp_path, workers):
+    """One run here would take ten minutes."""
+    fifty_arms = (ROOT / "examples/section-6-2.toml").read_text()
+    endless = fifty_arms.replace("horizon = 3000", "horizon = 1_000_000_000")
     (tmp_path / "endless.toml").write_text(endless)
     (tmp_path / "out").mkdir()
     (tmp_path / "out/regret.csv").write_text("earlier")
     process = subprocess.Popen(
-        [*COMMAND, "simulate", "endless.toml", "--out", "out"],
+        [*COMMAND, "simulate", "endless.toml", "--out", "out", "--workers", workers],
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

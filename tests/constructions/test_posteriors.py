@@ -74,6 +74,10 @@ def test_ties_are_shared_equally_in_any_order():
         ),
         (lambda: GaussianPosterior([0], [[1]], 1).update(0, math.nan), "reward must be a finite"),
         (lambda: BetaPosterior([1, 0], [1, 1]), "a must be positive"),
+        (
+            lambda: BetaPosterior([1e20] * 2, [1e20] * 2).log_region_masses(),
+            "a and b must be at most",
+        ),
         (lambda: BetaPosterior([1], [1]).update(0, 2), "reward must lie in"),
         (lambda: FinitePosterior([[0.5], [0.6]], [0.5, 0.6]), "weights must sum to 1, not 1.1"),
         (lambda: FinitePosterior([[1.5]], [1]), "atoms must lie in"),

@@ -77,7 +77,7 @@ def test_readme_verdicts_are_the_recorded_ones():
         name: line.split("|")[2].strip()
         for line in text("README.md").splitlines()
         if line.startswith("| [")
-        for name in re.findall(r"paper_notes/([\w.-]+)\.md", line)
+        for name in re.findall(r"paper_notes/([a-z][\w.-]+)\.md", line)
     }
     assert listed == {
         claim.id: claim.verdict for claim in read_results(ROOT / "verify/recorded.json").claims
