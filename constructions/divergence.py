@@ -13,6 +13,9 @@ from constructions.errors import InputError
 from constructions.posteriors.gaussian import Gaussian
 from constructions.terms import LOG_LARGEST_FLOAT, divergence_term, log_or_minus_infinity
 
+# On the boundary where D_α turns infinite, rounding can leave αΣ_Q + (1−α)Σ_P just positive.
+BOUNDARY_ROUNDING = 1e-14
+
 
 def finite_divergence(alpha: float, p: ArrayLike, q: ArrayLike) -> float:
     """D_α(P, Q) between two laws on the same finite set.
@@ -42,6 +45,8 @@ def gaussian_divergence(alpha: float, p: Gaussian, q: Gaussian) -> float:
     2.0
     """
     alpha = inputs.number("alpha", alpha)
+    if not isinstance(p, Gaussian) or not isinstance(q, Gaussian):
+        raise InputError("p and q must be Gaussian laws")
     if p.arms != q.arms:
         raise InputError(f"p and q must have the same dimension, not {p.arms} and {q.arms}")
     # In coordinates where P is standard and Q is diagonal, the axes contribute separately.
@@ -60,7 +65,7 @@ def gaussian_divergence(alpha: float, p: Gaussian, q: Gaussian) -> float:
 def _axis_rate(alpha: float, scale: float, shift: float) -> float:
     """−log ∫ p^α q^(1−α) / (α(1−α)) for N(0, 1) and N(shift, scale²), continuous in α."""
     blend = alpha * scale**2 + (1 - alpha)
-    if blend <= 0:
+    if blend <= BOUNDARY_ROUNDING * abs(alpha) * scale**2:
         return math.inf
     log_variance, norm = 2 * math.log(scale), alpha * (1 - alpha)
     log_volume = math.log(blend) - alpha * log_variance

@@ -21,9 +21,10 @@ ADVICE: dict[str, list[str]] = {
         "watch whether the error at α ≤ 0 keeps growing."
     ],
     "biased": [
-        "The draws are centred in the wrong place, so check the update and the prior first. If the "
-        "shift does not shrink with the posterior, the error at α ≤ 0 can grow without limit, and "
-        "then no theorem protects the sampler.",
+        "The draws are centred in the wrong place, so check the update and the prior; or, if the "
+        "centre is erratic, use more particles, members or steps. If the shift does not shrink "
+        "with the posterior, the error at α ≤ 0 can grow without limit, and then no theorem "
+        "protects the sampler.",
         _FORCE,
     ],
 }

@@ -38,25 +38,28 @@ def diagnose(probes: Sequence[Probe], bounds: Sequence[Bounds]) -> tuple[Diagnos
     if probe.centred is None:
         off_centre, too_greedy = bool(greedy) == bool(timid), greedy > 0
     else:
-        location, spread = _effects(probes)
+        location, noise, spread = _effects(probes)
         off_centre, too_greedy = location > abs(spread), spread > 0
         evidence.append(
             f"On average its centre moves {location:.2g} of the probability between arms, and its "
             f"spread moves {abs(spread):.2g} {'to' if too_greedy else 'from'} that leading arm."
         )
+        if off_centre and location < 2 * noise:
+            evidence[-1] += " The centre is erratic: it is off in no steady direction."
+        elif location / 2 < abs(spread) < 2 * location:
+            evidence[-1] += " Both matter, so another seed could name the other fault."
     return "biased" if off_centre else "under-explores" if too_greedy else "over-explores", evidence
 
 
-def _effects(probes: Sequence[Probe]) -> tuple[float, float]:
-    """The probability moved by the draws' centre, and that moved to the favourite by their spread.
-
-    Shifts are averaged over runs first, so an error with no steady direction cancels.
-    """
+def _effects(probes: Sequence[Probe]) -> tuple[float, float, float]:
+    """The probability that the draws' centre moves steadily, with its standard error, and that
+    which their spread moves to the favourite."""
     shifts: dict[int, list[Array]] = defaultdict(list)
     spreads = []
     for probe in probes:
         assert probe.centred is not None
         shifts[probe.step].append(probe.counts / probe.counts.sum() - probe.centred)
         spreads.append((probe.centred - np.exp(probe.log_law))[probe.favourite])
-    location = np.mean([abs(np.mean(each, axis=0)).sum() / 2 for each in shifts.values()])
-    return float(location), float(np.mean(spreads))
+    table = np.array([*shifts.values()])  # steps × runs × arms
+    steady, noise = abs(table.mean(axis=1)), table.std(axis=1, ddof=1) / np.sqrt(table.shape[1])
+    return steady.sum(axis=1).mean() / 2, noise.sum(axis=1).mean() / 2, float(np.mean(spreads))

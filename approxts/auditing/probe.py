@@ -11,6 +11,7 @@ from approxts.samplers.user import SamplerError, UserAgent
 from approxts.simulation.reference import draw_reward
 from constructions.inputs import Array
 from constructions.posteriors import Posterior, best_arms
+from constructions.posteriors.beta import BetaPosterior
 from constructions.posteriors.finite import FinitePosterior
 
 # Past two arms Π̄ is slow to integrate, so it is counted too, from this many times the draws.
@@ -60,7 +61,9 @@ def _probe(run: int, step: int, draws: Array, posterior: Posterior, rng: Generat
         return np.bincount(best_arms(sample, rng), minlength=posterior.arms).astype(float)
 
     finite = isinstance(posterior, FinitePosterior)
-    if finite or posterior.arms == 2:
+    # With a Beta shape below 1, even exact draws can round to a tie at 0 or 1.
+    rounds = isinstance(posterior, BetaPosterior) and min(*posterior.a, *posterior.b) < 1
+    if finite or (posterior.arms == 2 and not rounds):
         log_law, exact_counts = posterior.arm_log_probabilities(), None
     else:
         exact_counts = count(posterior.sample(EXACT_DRAWS_FACTOR * len(draws), rng))

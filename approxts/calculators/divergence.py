@@ -31,7 +31,7 @@ def divergence(
     """
     order, bits = numbers.read_alpha(alpha), numbers.bits_for(digits, MOST_DIGITS)
     if len(p) != len(q):
-        raise InputError(f"p and q must be equally long, not {len(p)} and {len(q)}")
+        raise InputError(f"p and q must list equally many weights, not {len(p)} and {len(q)}")
     if len(p) > MOST_OUTCOMES:
         raise InputError(f"p and q are past the limit of {MOST_OUTCOMES} outcomes")
     laws = _law("p", p, normalize, digits), _law("q", q, normalize, digits)
@@ -57,5 +57,7 @@ def _law(name: str, values: Sequence[Exact], normalize: bool, digits: int) -> li
         shown = numbers.brief(total)
         if shown == "1":
             shown = f"1 {'+' if total > 1 else '-'} {numbers.brief(abs(total - 1))}"
-        raise InputError(f"{name} must sum to 1, and sums to {shown}: use --normalize for counts")
+        raise InputError(
+            f"{name} must sum to 1, and sums to {shown}: --normalize (normalize=True) rescales it"
+        )
     return [weight / total for weight in weights]

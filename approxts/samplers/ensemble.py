@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
+from approxts.experiments.environment import Environment
 from approxts.experiments.fields import MOST_MODELS, Whole
 from approxts.samplers.base import Agent, Kernels, PosteriorAgent, Run
 from approxts.samplers.gaussian import GaussianSampler
@@ -21,6 +22,9 @@ from constructions.inputs import Array
 from constructions.posteriors import Posterior
 from constructions.posteriors.gaussian import GaussianPosterior
 
+# A member starts about one prior deviation out, and its first update cancels that many digits.
+WIDEST = 1e12
+
 
 @dataclass
 class EnsembleAgent(PosteriorAgent):
@@ -30,6 +34,12 @@ class EnsembleAgent(PosteriorAgent):
 
 class Ensemble(GaussianSampler):
     models: Annotated[Whole, Field(ge=1, le=MOST_MODELS)]
+
+    def refusal(self, environment: Environment) -> str | None:
+        prior = environment.example
+        if isinstance(prior, GaussianPosterior) and abs(prior.root).max() > WIDEST * prior.noise_sd:
+            return f"needs prior.covariance to give spreads below {WIDEST:g} times the noise"
+        return super().refusal(environment)
 
     def agent(self, prior: Posterior, gaps: Array, rng: Generator) -> Agent:
         assert isinstance(prior, GaussianPosterior)

@@ -57,7 +57,7 @@ class UserAgent:
         try:
             draws = np.asarray(returned).astype(float, casting="same_kind")
         except (TypeError, ValueError):
-            kind = type(returned).__name__
+            kind = getattr(returned, "dtype", type(returned).__name__)
             raise SamplerError(f"{call} returned {kind}, not an array of real numbers") from None
         if draws.shape != (n, self.arms):
             raise SamplerError(f"{call} returned shape {draws.shape}, not {(n, self.arms)}")

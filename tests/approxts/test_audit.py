@@ -42,6 +42,7 @@ def distorted(scale=1, shift=0, weight=1):
             for source in (EXAMPLE, experiment(BETA), experiment(FINITE), CORRELATED)
         ),
         (EXAMPLE, distorted(shift=5), "consistent"),  # moving every arm changes no choice
+        (experiment(BETA, prior={"b": [0.01, 0.03]}), distorted(), "consistent"),  # rounded ties
         (EXAMPLE, distorted(scale=0.5), "under-explores"),
         (EXAMPLE, distorted(scale=2), "over-explores"),
         (EXAMPLE, distorted(shift=np.array([0.2, 0])), "biased"),
@@ -53,6 +54,15 @@ def distorted(scale=1, shift=0, weight=1):
 )
 def test_diagnosis(source, sampler, expected):
     assert audit(source, sampler, runs=2).diagnosis == expected
+
+
+def test_a_small_pool_is_called_erratic_and_a_steady_shift_is_not():
+    class Pool(distorted()):
+        def sample(self, n):
+            return self.rng.choice(super().sample(100), n)
+
+    assert "erratic" in audit(EXAMPLE, Pool, runs=2).evidence[1]
+    assert "erratic" not in audit(EXAMPLE, distorted(shift=np.array([0.2, 0])), runs=2).evidence[1]
 
 
 def test_bounds_cover_the_true_divergence():

@@ -125,7 +125,7 @@ def test_q_max_is_bracketed_by_its_last_digit(order, budget, mass):
 
 def test_commands():
     assert json.loads(
-        run("divergence", "--alpha", "-1", "--p", "0,1", "--q", "1/2, 1/2", "--json").stdout
+        run("divergence", "--alpha", "-1", "--p", "[0 1]", "--q", "1/2, 1/2", "--json").stdout
     ) == {"divergence": "inf"}
     printed = json.loads(
         run("bound", "--alpha", "-1", "--epsilon", "0.1", "--digits", 4, "--json").stdout

@@ -53,6 +53,14 @@ def test_unreadable_files(tmp_path, content, message):
     ("tables", "message"),
     [
         (experiment(GAUSSIAN, sead=1), 'sead is not a known key; did you mean "seed"?'),
+        (
+            experiment(
+                GAUSSIAN,
+                {"sampler": "ensemble", "models": 2},
+                prior={"covariance": [[1e40, 0], [0, 1]]},
+            ),
+            "spreads below 1e+12",
+        ),
         (experiment(GAUSSIAN, format=2), "format must be 1"),
         (experiment(GAUSSIAN, horizon=0), "horizon must be greater than or equal to 1"),
         (

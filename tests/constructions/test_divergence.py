@@ -61,6 +61,12 @@ def test_gaussians_beside_each_other():
         assert found == pytest.approx(5e-21, rel=1e-9, abs=0)
 
 
+@pytest.mark.parametrize("variance", [1, 2, 3, 4, 0.1])
+def test_gaussians_on_the_boundary_are_infinitely_far(variance):
+    wide, narrow = Gaussian([0], [[variance]]), Gaussian([0], [[variance / 2]])
+    assert gaussian_divergence(2, wide, narrow) == gaussian_divergence(-1, narrow, wide) == math.inf
+
+
 def test_quadrature_refuses_a_missed_peak():
     p, q = (lambda x: npdf(x, 100, 1)), (lambda x: npdf(x, 101, 1))
     with pytest.raises(InputError, match="p must integrate to 1"):
