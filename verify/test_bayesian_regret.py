@@ -3,8 +3,9 @@
 import pytest
 import sympy
 
-from .problems import ROOT_SCHEDULE, SECTION_3, changed, during, worst_case
+from .problems import ROOT_SCHEDULE, SECTION_3, changed, worst_case
 from .ranges import u
+from .traces import during
 
 pytestmark = pytest.mark.claim("bayesian-regret")
 

@@ -6,8 +6,9 @@ import sympy
 
 from constructions.posteriors import after_pulls
 
-from .problems import INDEPENDENT_GAP, ROOT_SCHEDULE, SECTION_6_2, prior_of, regret_rate, worst_case
+from .problems import INDEPENDENT_GAP, ROOT_SCHEDULE, SECTION_6_2, prior_of, worst_case
 from .ranges import s, symmetric_matrix, u, v
+from .traces import regret_rate
 
 pytestmark = pytest.mark.claim("correlated-prior")
 

@@ -6,14 +6,9 @@ whether a policy's regret is on the side of exact sampling or of the approximati
 
 import pytest
 
-from .problems import (
-    SECTION_3,
-    SECTION_6_1_POLICIES,
-    fifty_arm_change,
-    fifty_arm_regret,
-    two_arm_regret,
-    wrong_masses,
-)
+from .problems import SECTION_3, SECTION_6_1_POLICIES
+from .section_6 import fifty_arm_change, fifty_arm_regret, two_arm_regret
+from .traces import wrong_masses
 
 pytestmark = pytest.mark.claim("discussion")
 

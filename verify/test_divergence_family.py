@@ -11,19 +11,7 @@ from constructions.balls import rational
 from constructions.divergence import finite_divergence
 from constructions.quadrature import density_divergence
 
-from .ranges import (
-    ALPHAS,
-    BETWEEN_0_AND_1,
-    EVERY_ALPHA,
-    a,
-    d,
-    g,
-    law,
-    pairs_of_counts,
-    u,
-    unit,
-    v,
-)
+from .ranges import ALPHAS, BETWEEN_0_AND_1, EVERY_ALPHA, a, d, g, law, pairs_of_counts, u, unit, v
 
 pytestmark = pytest.mark.claim("divergence-family")
 

@@ -8,7 +8,9 @@ import pytest
 from constructions.approximations import Ensemble
 from constructions.terms import binary_divergence, log_or_minus_infinity
 
-from .problems import ROOT_SCHEDULE, SECTION_3, prior_of, regret_rate, two_arm_regret
+from .problems import ROOT_SCHEDULE, SECTION_3, prior_of
+from .section_6 import two_arm_regret
+from .traces import regret_rate
 
 pytestmark = pytest.mark.claim("ensemble-application")
 

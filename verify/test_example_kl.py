@@ -35,12 +35,12 @@ def test_roundings(certified):
     """Each exact value rounds to the printed one."""
     for name, (order, *numbers) in PRINTED.items():
 
-        def bracket(order=order, numbers=numbers):
+        def bracket():
             scale, printed, half_unit = map(ball, numbers)
             return printed - half_unit, error(ARB, order, scale), printed + half_unit
 
         certified.increasing("rounds to the printed value", bracket, name=name)
-        certified.value(name, lambda bracket=bracket: bracket()[1])
+        certified.value(name, lambda: bracket()[1])
     certified.headline("KL(Π,Q)")
 
 

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from .problems import SECTION_3, SECTION_6_1_POLICIES, two_arm_regret, wrong_masses
+from .problems import SECTION_3, SECTION_6_1_POLICIES
+from .section_6 import two_arm_regret
+from .traces import wrong_masses
 
 pytestmark = pytest.mark.claim("figure-2")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .problems import two_arm_regret
+from .section_6 import two_arm_regret
 
 pytestmark = pytest.mark.claim("figure-3a")
 

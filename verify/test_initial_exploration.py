@@ -3,8 +3,9 @@
 import pytest
 import sympy
 
-from .problems import SECTION_3, regret_rate, worst_case
+from .problems import SECTION_3, worst_case
 from .ranges import a, s, u
+from .traces import regret_rate
 
 pytestmark = pytest.mark.claim("initial-exploration")
 

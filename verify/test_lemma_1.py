@@ -5,7 +5,8 @@ import pytest
 from scipy.special import ndtr
 
 from . import cube
-from .problems import ROOT_SCHEDULE, SECTION_3, wrong_masses
+from .problems import ROOT_SCHEDULE, SECTION_3
+from .traces import wrong_masses
 
 pytestmark = pytest.mark.claim("lemma-1")
 

@@ -35,7 +35,7 @@ def test_strict_when_the_ratio_varies(certified):
     """Merging two outcomes with different ratios q/π strictly lowers the divergence."""
     for order in ORDERS:
 
-        def merged_and_full(order=order):
+        def merged_and_full():
             p, q = ([ball(count) / 10 for count in each] for each in ((2, 5, 3), (4, 4, 2)))
             merged = formulas.divergence(ARB, ball(order), [p[0], p[1] + p[2]], [q[0], q[1] + q[2]])
             return merged, formulas.divergence(ARB, ball(order), p, q)

@@ -52,7 +52,7 @@ def test_against_an_optimiser(numeric):
     for arms in range(2, 7):
         posterior = Gaussian(numeric.rng.normal(size=arms), random_covariance(arms, numeric.rng))
 
-        def error(point, posterior=posterior):
+        def error(point):
             mean, log_spread = point.reshape(2, -1)
             return gaussian_divergence(
                 0, posterior, Gaussian.from_root(mean, np.diag(np.exp(log_spread)))

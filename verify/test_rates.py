@@ -9,7 +9,8 @@ import math
 import numpy as np
 import pytest
 
-from .problems import GAP, ROOT_SCHEDULE, SECTION_3, changed, during, worst_case
+from .problems import GAP, ROOT_SCHEDULE, SECTION_3, changed, worst_case
+from .traces import during
 
 pytestmark = pytest.mark.claim("rates")
 

@@ -10,10 +10,10 @@ from constructions.balls import ARB, ball
 from constructions.bounds import theorem_1_r
 from constructions.mappings import theorem_1_mapping
 
-from . import problems
 from .integration import DIGITS_30, POSTERIORS, integrate_mapping, precisely, to_mpf, wrong_mass
-from .problems import COINS, EXACT, GAP, SECTION_3, during, log_spaced, posteriors
+from .problems import COINS, EXACT, GAP, SECTION_3, changed
 from .ranges import ABOVE_1, BETWEEN_0_AND_1, a, alpha, epsilon, g, normal_tail, s, u, unit
+from .traces import during, log_spaced, posteriors
 from .two_models import HORIZON, checked_regret_curve
 
 pytestmark = pytest.mark.claim("theorem-1")
@@ -64,7 +64,7 @@ def test_budget_is_strict(certified):
     for order in (0.25, 0.5, 1, 2, 10):
         for deviations, exact in [(z, True) for z in (-3, 0, 3, 40, 70)] + [(3000, False)]:
 
-            def spent_and_budget(order=order, deviations=deviations, exact=exact):
+            def spent_and_budget():
                 wrong, budget = normal_tail(deviations), ball(0.1)
                 largest = formulas.theorem_1_r(ARB, ball(order), budget)
                 factors = formulas.theorem_1_weights(
@@ -76,7 +76,7 @@ def test_budget_is_strict(certified):
             certified.increasing("D_α < ε", spent_and_budget, alpha=order, deviations=deviations)
         certified.value(
             f"1 − 1/r* at α = {order}, ε = 0.1",
-            lambda order=order: 1 - 1 / formulas.theorem_1_r(ARB, ball(order), ball("0.1")),
+            lambda: 1 - 1 / formulas.theorem_1_r(ARB, ball(order), ball("0.1")),
         )
     certified.value("log₁₀ Π(Ω₂) at 70 deviations", lambda: normal_tail(70).log() / arb(10).log())
 
@@ -131,7 +131,7 @@ def test_a_tenth_of_the_steps(simulated):
     opening = simulated.trace(SECTION_3, policy, 20, [horizon // 10])
     regrets = opening.regret[:, 0]
     for run, state in enumerate(posteriors(SECTION_3, opening)):
-        resumed = problems.changed(SECTION_3, "prior", mean=state.mean, covariance=state.covariance)
+        resumed = changed(SECTION_3, "prior", mean=state.mean, covariance=state.covariance)
         regrets[run] += simulated.trace(resumed, EXACT, 1, [horizon - horizon // 10]).regret.item()
     rate = simulated.per_step("regret per step over all T", regrets, horizon, GAP)
     floor = GAP * (1 - 1 / theorem_1_r(1, 0.1)) / 10

@@ -25,6 +25,6 @@ def test_witness(certified):
         return formulas.theorem_1_divergence(ARB, ball(order), normal_tail(70), ball("1.01"))
 
     for order in (0, -0.001, -1):
-        certified.increasing("ε < D_α", lambda order=order: (10, spent(order)), alpha=order)
+        certified.increasing("ε < D_α", lambda: (10, spent(order)), alpha=order)
     certified.value("D_0 at r = 1.01", lambda: spent(0))
     certified.headline("D_0 at r = 1.01")

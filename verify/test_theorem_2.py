@@ -13,8 +13,9 @@ from constructions.bounds import theorem_2_min_z
 from constructions.mappings import theorem_2_mapping
 
 from .integration import DIGITS_30, POSTERIORS, integrate_mapping, precisely, to_mpf, wrong_mass
-from .problems import GAP, INDEPENDENT_GAP, during, log_spaced, posteriors, prior_of
+from .problems import GAP, INDEPENDENT_GAP, prior_of
 from .ranges import BETWEEN_0_AND_1, a, epsilon, g, normal_tail, s, u, unit, v
+from .traces import during, log_spaced, posteriors
 from .two_models import HORIZON, checked_regret_curve
 
 pytestmark = pytest.mark.claim("theorem-2")
@@ -61,7 +62,7 @@ def test_budget_is_strict(certified):
     for order in (-5, -1, 0, 0.5, 0.9):
         least = theorem_2_min_z(order, 0.1)
 
-        def either_side(order=order, least=least):
+        def either_side():
             above, below = (
                 formulas.theorem_2_divergence(
                     ARB, ball(order), ball(math.nextafter(least, end)) * factor
@@ -73,11 +74,11 @@ def test_budget_is_strict(certified):
         certified.increasing("D(z* + ulp) < ε < D(z* − 3 ulp)", either_side, alpha=order)
         certified.value(
             f"z* at α = {order}, ε = 0.1",
-            lambda order=order: formulas.theorem_2_z(ARB, ball(order), ball("0.1")),
+            lambda: formulas.theorem_2_z(ARB, ball(order), ball("0.1")),
         )
     for order, budget in ((-1, 10**1067), (0, 2456), (0.5, 4)):
 
-        def spent_and_budget(order=order, budget=budget):
+        def spent_and_budget():
             return formulas.theorem_2_divergence(ARB, ball(order), normal_tail(70)), budget
 
         certified.increasing("D_α < ε at z below 10⁻¹⁰⁰⁰", spent_and_budget, alpha=order)

@@ -15,7 +15,6 @@ from constructions.divergence import finite_divergence
 from constructions.mappings import worst_case_law, worst_case_mapping
 from constructions.terms import log_complement
 
-from . import problems
 from .integration import (
     BITS,
     DIGITS_30,
@@ -25,16 +24,15 @@ from .integration import (
     to_mpf,
     wrong_mass,
 )
-from .problems import GAP, ROOT_SCHEDULE, SECTION_3, TWO_MODELS, during, log_spaced, worst_case
+from .problems import GAP, ROOT_SCHEDULE, SECTION_3, TWO_MODELS, changed, worst_case
 from .ranges import a, d, epsilon, normal_tail, s, u, unit, v
+from .traces import during, log_spaced, posteriors, regret_rate
 from .two_models import HORIZON, checked_regret_curve, regret_curve
 
 pytestmark = pytest.mark.claim("theorem-3")
 
-FIVE_ARMS = problems.changed(SECTION_3, "bandit", means=[0.6, 0.5, 0.4, 0.3, 0.2])
-FIVE_GAUSSIANS = problems.changed(
-    FIVE_ARMS, "prior", mean=[0.1] + 4 * [0.9], covariance=np.eye(5) / 4
-)
+FIVE_ARMS = changed(SECTION_3, "bandit", means=[0.6, 0.5, 0.4, 0.3, 0.2])
+FIVE_GAUSSIANS = changed(FIVE_ARMS, "prior", mean=[0.1] + 4 * [0.9], covariance=np.eye(5) / 4)
 # The truth, its twin with a poor first arm, and a decoy for each other arm.
 ATOMS = [
     [0.6, 0.5, 0.4, 0.3, 0.2],
@@ -75,23 +73,25 @@ def test_worst_case_is_inside_the_envelope(certified):
             log_wrong = float(normal_tail(deviations).log())
             log_q, _ = worst_log_masses(order, 2, log_wrong, log_complement(log_wrong))
 
-            def around(order=order, deviations=deviations, log_q=log_q):
-                # log δ is as large as 5·10⁶, so a float holds q to about 10⁻⁹.
-                low, high = (arb(log_q + shift).exp() for shift in (-1e-7, 1e-7))
-                return ball(order), normal_tail(deviations), low, high
+            # log δ is as large as 5·10⁶, so a float holds q to about 10⁻⁹.
+            below, above = arb(log_q - 1e-7), arb(log_q + 1e-7)
 
-            def spent(around=around):
-                order, wrong, low, high = around()
-                return d(ARB, order, wrong, low), 2, d(ARB, order, wrong, high)
+            def spent(log_q):
+                return d(ARB, ball(order), normal_tail(deviations), log_q.exp())
 
-            def probabilities(around=around):
-                order, wrong, low, _ = around()
-                return wrong, low, formulas.theorem_3_envelope(ARB, order, arb(2), wrong)
+            def probabilities():
+                wrong = normal_tail(deviations)
+                return (
+                    wrong,
+                    below.exp(),
+                    formulas.theorem_3_envelope(ARB, ball(order), arb(2), wrong),
+                )
 
-            certified.increasing("d_α < ε up to q_max", spent, alpha=order, deviations=deviations)
+            at = {"alpha": order, "deviations": deviations}
             certified.increasing(
-                "δ < q < envelope", probabilities, alpha=order, deviations=deviations
+                "d_α < ε up to q_max", lambda: (spent(below), 2, spent(above)), **at
             )
+            certified.increasing("δ < q < envelope", probabilities, **at)
 
 
 @precisely
@@ -151,7 +151,7 @@ def check_repair(simulated, name, problem, order):
     simulated.covers(stuck, 1)
     simulated.sublinear(windows, stuck)
     simulated.increasing(windows[-1].high * gaps.max(), stuck.low * gaps.min())
-    for state in problems.posteriors(problem, forced, runs=3):
+    for state in posteriors(problem, forced, runs=3):
         log_law = state.arm_log_probabilities()
         if log_law.min() > math.log(1e-300):  # smaller masses are certified above
             law = worst_case_law(log_law, np.arange(state.arms) > 0, order, 2)
@@ -163,7 +163,7 @@ def test_two_arms(simulated):
     """Forced, regret per step falls from window to window. Unforced, it stays at Δ."""
     for order in (-1, 0):
         forced = check_repair(simulated, "2 arms", SECTION_3, order)
-        rate = problems.regret_rate(simulated, f"α = {order}", forced, 10**4, 10**5)
+        rate = regret_rate(simulated, f"α = {order}", forced, 10**4, 10**5)
     simulated.headline(rate.label)
 
 

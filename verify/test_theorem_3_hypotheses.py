@@ -8,8 +8,9 @@ import sympy
 
 from constructions.bounds import max_wrong_probability, theorem_1_r
 
-from .problems import EXACT, GAP, ROOT_SCHEDULE, SECTION_3, TWO_MODELS, changed, during
+from .problems import EXACT, GAP, ROOT_SCHEDULE, SECTION_3, TWO_MODELS, changed
 from .ranges import s, u
+from .traces import during
 from .two_models import regret_curve
 
 pytestmark = pytest.mark.claim("theorem-3.hypotheses")
