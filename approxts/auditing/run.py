@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from approxts.auditing.confidence import divergence_bounds, simultaneous_bounds
 from approxts.auditing.diagnosis import Diagnosis, diagnose
 from approxts.auditing.probe import Probe, probe_run
 from approxts.experiments.experiment import Experiment, Exploration, Policy
-from approxts.experiments.reader import Source, load, read_experiment
+from approxts.experiments.reader import Source, load
 from approxts.samplers import Exact
 from approxts.samplers.user import UserSampler
 from approxts.simulation.blocks import generator
@@ -122,9 +122,8 @@ def take_probes(
 
 
 def _sized(source: Source, runs: int | None, horizon: int | None) -> Experiment:
-    tables = source if isinstance(source, Mapping) else read_experiment(source)
     chosen = {key: size for key, size in (("runs", runs), ("horizon", horizon)) if size is not None}
-    experiment = load({**tables, **chosen})
+    experiment = load(source, **chosen)
     horizon = experiment.horizon if horizon else min(experiment.horizon, USUAL_HORIZON)
     runs = experiment.runs if runs else min(experiment.runs, max(2, USUAL_STEPS // horizon))
     return dataclasses.replace(experiment, runs=runs, horizon=horizon)

@@ -47,13 +47,10 @@ def verify(
 
 def figures(out: Out) -> None:
     """Draw the paper's figures and ours, as PDF and PNG, with the data as CSV."""
-    from approxts.figures.registry import FIGURES
+    from approxts.figures.registry import FIGURES, save_figures
 
     with staged(out) as folder, progress_bar("Drawing") as progress:
-        for done, (name, entry) in enumerate(FIGURES.items()):
-            progress(done, len(FIGURES))
-            entry.draw().save(folder, name)
-        progress(len(FIGURES), len(FIGURES))
+        save_figures(FIGURES, folder, progress)
     print(f"Wrote {', '.join(FIGURES)} to {out}")
 
 

@@ -24,5 +24,6 @@ def read_experiment(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}") from None
 
 
-def load(source: Source) -> Experiment:
-    return build_experiment(source if isinstance(source, Mapping) else read_experiment(source))
+def load(source: Source, **overrides: Any) -> Experiment:
+    tables = source if isinstance(source, Mapping) else read_experiment(source)
+    return build_experiment({**tables, **overrides})

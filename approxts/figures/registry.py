@@ -1,10 +1,12 @@
 """Every figure that `approxts figures` draws and a claim can show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import NamedTuple
 
 from approxts.figures import paper, theory
 from approxts.figures.plot import Plot
+from approxts.simulation.simulate import Progress
 
 
 class Entry(NamedTuple):
@@ -24,3 +26,10 @@ FIGURES = {
     "budget-map": Entry(theory.budget_map, "The limit of q_max as the posterior concentrates."),
     "mappings": Entry(theory.mappings, "A posterior's density, and its image under each mapping."),
 }
+
+
+def save_figures(names: Collection[str], folder: Path, progress: Progress) -> None:
+    for done, name in enumerate(names):
+        progress(done, len(names))
+        FIGURES[name].draw().save(folder, name)
+        progress(done + 1, len(names))

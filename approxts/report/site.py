@@ -10,7 +10,7 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from approxts.figures.registry import FIGURES
+from approxts.figures.registry import FIGURES, save_figures
 from approxts.report import diagram
 from approxts.report.notes import page_of, render_note
 from approxts.report.tables import latex_table, markdown_table
@@ -23,10 +23,7 @@ def write_site(results: Results, folder: Path, progress: Progress) -> None:
     write_pages(results, folder)
     names = [name for name in FIGURES if any(name in claim.figures for claim in results.claims)]
     (folder / "figures").mkdir(exist_ok=True)
-    for done, name in enumerate(names):
-        progress(done, len(names))
-        FIGURES[name].draw().save(folder / "figures", name)
-        progress(done + 1, len(names))
+    save_figures(names, folder / "figures", progress)
 
 
 def write_pages(results: Results, folder: Path) -> None:
@@ -64,4 +61,4 @@ def write_pages(results: Results, folder: Path) -> None:
     page("style.css", "style.css", code_styles=formatter.get_style_defs(".highlight"))
     write("verdicts.md", markdown_table(results))
     write("verdicts.tex", latex_table(results))
-    write("results.json", results.model_dump_json(indent=1, exclude_none=True) + "\n")
+    write("results.json", results.as_text())

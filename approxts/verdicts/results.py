@@ -1,6 +1,6 @@
 """The results file: everything that one run of the checks found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -71,6 +71,15 @@ class Claim(Record):
         return name
 
 
+def with_foundations(claims: Sequence[Claim], ids: Iterable[str]) -> set[str]:
+    """`ids` and all that they rest on. `claims` lists each claim after its foundations."""
+    needed = set(ids)
+    for claim in reversed(claims):
+        if claim.id in needed:
+            needed.update(claim.rests_on)
+    return needed
+
+
 class Finding(Claim):
     verdict: Verdict
     evidence: list[Check]
@@ -106,12 +115,12 @@ class Results(Record):
             seen.add(claim.id)
         return self
 
+    def as_text(self) -> str:
+        return self.model_dump_json(indent=1, exclude_none=True) + "\n"
+
     def foundations(self, claim: Finding) -> list[Finding]:
         """Everything that `claim` rests on, directly or not."""
-        needed = set(claim.rests_on)
-        for other in reversed(self.claims):
-            if other.id in needed:
-                needed.update(other.rests_on)
+        needed = with_foundations(self.claims, claim.rests_on)
         return [other for other in self.claims if other.id in needed]
 
     def cited_by(self, claim: Finding) -> list[str]:

@@ -17,7 +17,7 @@ from approxts.files import staged
 from approxts.verdicts.judge import judge
 from approxts.verdicts.reader import read_results
 from approxts.verdicts.reproduction import account
-from approxts.verdicts.results import KINDS, Check, Claim, Results
+from approxts.verdicts.results import KINDS, Check, Claim, Results, with_foundations
 from approxts.verdicts.terminal import print_verdicts
 from constructions.errors import InputError
 
@@ -93,8 +93,7 @@ class Verification:
             known = ", ".join(claim.id for claim in self.claims)
             raise pytest.UsageError(f"--claim must be one of {known}; not {min(unknown)!r}")
         if wanted:
-            for claim in reversed(self.claims):
-                wanted.update(claim.rests_on if claim.id in wanted else ())
+            wanted = with_foundations(self.claims, wanted)
             dropped = [
                 item for item in items if self.checks.get(item.nodeid, [""])[0] not in wanted
             ]
@@ -143,8 +142,9 @@ class Verification:
         )
         if self.destination:
             with staged(self.destination.parent) as scratch:
-                text = self.results.model_dump_json(indent=1, exclude_none=True) + "\n"
-                (scratch / self.destination.name).write_text(text, encoding="utf-8")
+                (scratch / self.destination.name).write_text(
+                    self.results.as_text(), encoding="utf-8"
+                )
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(
