@@ -108,3 +108,8 @@ def theorem_3_envelope(ops: Any, alpha: Value, epsilon: Value, wrong_mass: Value
     if alpha == 0:
         return (epsilon + ops.log(2)) / -ops.log(wrong_mass)
     return ((1 + epsilon * alpha * (alpha - 1)) * wrong_mass**-alpha) ** (1 / (1 - alpha))
+
+
+def square_root_law(gap: Value, noise_sd: Value, epsilon: Value, rate: Value) -> Value:
+    """Heuristic: the limit of regret/√T for the worst case at α = 0, with p_t = rate/√t."""
+    return (gap * rate + ((gap * rate) ** 2 + 16 * noise_sd**2 * epsilon) ** 0.5) / 2

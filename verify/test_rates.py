@@ -9,6 +9,8 @@ import math
 import numpy as np
 import pytest
 
+from constructions.formulas import square_root_law
+
 from .problems import GAP, ROOT_SCHEDULE, SECTION_3, changed, worst_case
 from .traces import during
 
@@ -23,10 +25,7 @@ def test_square_root_law(simulated):
     explored = changed(
         SECTION_3, "prior", mean=[0.6, 0.5], covariance=np.eye(2) * NOISE_SD**2 / warm
     )
-    predicted = [
-        (GAP * rate + math.hypot(GAP * rate, 4 * NOISE_SD * math.sqrt(BUDGET))) / 2
-        for rate in (0, 1)
-    ]
+    predicted = [square_root_law(GAP, NOISE_SD, BUDGET, rate) for rate in (0, 1)]
     half_way = (predicted[1] - predicted[0]) / 2
     for name, schedule, constant in zip(
         ("unforced", "forced"), ({}, ROOT_SCHEDULE), predicted, strict=True

@@ -1,7 +1,5 @@
 """Our own figures: the three theorems' regret, the (α, ε) map, and the mappings."""
 
-import math
-
 import numpy as np
 
 from approxts.experiments.reader import read_experiment
@@ -10,6 +8,7 @@ from approxts.figures.plot import Plot, panels, styled
 from approxts.files import bundled
 from approxts.simulation.simulate import simulate
 from constructions.bounds import limit_wrong_probability
+from constructions.formulas import square_root_law
 from constructions.mappings import (
     Reweighted,
     theorem_1_mapping,
@@ -31,7 +30,7 @@ def theorems() -> Plot:
         {"name": "Theorem 2", "sampler": "theorem-2"},
     ]
     held, t = simulate(tables), usual.steps
-    root_law = (GAP + math.hypot(GAP, 4 * NOISE_SD * math.sqrt(2))) / 2  # see paper_notes/rates.md
+    root_law = square_root_law(GAP, NOISE_SD, epsilon=2, rate=1)
     contents = [
         (
             usual,
