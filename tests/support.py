@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 ROOT = Path(__file__).resolve().parent.parent
+RECORDED = ROOT / "verify/recorded.json"
 COMMAND = [sys.executable, "-P", "-m", "approxts"]
 # A normal statistic strays this far about twice in 10⁷ tries.
 DEVIATIONS = 5.2
@@ -37,6 +38,10 @@ def experiment(problem, *policies, horizon=20, runs=100, **changes):
     return tables | {
         key: tables[key] | value if key in problem else value for key, value in changes.items()
     }
+
+
+def text(path):
+    return (ROOT / path).read_text(encoding="utf-8")
 
 
 def run(*arguments, **options):

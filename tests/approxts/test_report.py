@@ -13,11 +13,10 @@ from approxts.report.site import write_pages
 from approxts.verdicts.judge import judge
 from approxts.verdicts.reader import read_results
 
-from ..support import ROOT, assert_refused, run
+from ..support import RECORDED, ROOT, assert_refused, run
 
 pytestmark = pytest.mark.xdist_group("report")
 
-RECORDED = ROOT / "verify/recorded.json"
 QUIET = "gpu quic background-networking component-update sync"
 
 

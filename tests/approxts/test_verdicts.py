@@ -8,7 +8,7 @@ from approxts import InputError
 from approxts.verdicts.reader import read_results
 from approxts.verdicts.reproduction import account
 
-from ..support import ROOT, pytest_in
+from ..support import RECORDED, pytest_in
 
 CONFTEST = """
 from approxts.verdicts.results import Claim
@@ -90,7 +90,7 @@ def test_claim_option_brings_its_foundations(suite):
 
 @pytest.fixture
 def recorded():
-    return read_results(ROOT / "verify/recorded.json")
+    return read_results(RECORDED)
 
 
 def measurement(results, simulated):

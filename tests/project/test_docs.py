@@ -13,13 +13,9 @@ from approxts.experiments.reader import load
 from approxts.samplers import SAMPLERS
 from approxts.verdicts.reader import read_results
 
-from ..support import ROOT, copy_of_project, pytest_in, run
+from ..support import RECORDED, ROOT, copy_of_project, pytest_in, run, text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def text(name):
-    return (ROOT / name).read_text(encoding="utf-8")
 
 
 def blocks(page, language):
@@ -79,9 +75,7 @@ def test_readme_verdicts_are_the_recorded_ones():
         if line.startswith("| [")
         for name in re.findall(r"paper_notes/([a-z][\w.-]+)\.md", line)
     }
-    assert listed == {
-        claim.id: claim.verdict for claim in read_results(ROOT / "verify/recorded.json").claims
-    }
+    assert listed == {claim.id: claim.verdict for claim in read_results(RECORDED).claims}
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,9 @@ from approxts.verdicts.reader import read_results
 from approxts.verdicts.session import check_file
 from verify.claims import CLAIMS
 
-from ..support import ROOT, run
+from ..support import RECORDED, ROOT, run, text
 
 IDS = [claim.id for claim in CLAIMS]
-RECORDED = ROOT / "verify/recorded.json"
 NUMBER = re.compile(r"(?<![\w.])(\d+\.\d+)(?: \\times 10\^\{(-?\d+)\})?")
 NOT_A_RESULT = re.compile(r"Sections? [\d.]+(?: and [\d.]+)?|arXiv:[\d.]+")
 SETTINGS = [
@@ -23,10 +22,6 @@ SETTINGS = [
     "examples/section-3.toml",
     "examples/two-models.toml",
 ]
-
-
-def text(path):
-    return (ROOT / path).read_text(encoding="utf-8")
 
 
 def checks_of(claim):
