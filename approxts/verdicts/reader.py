@@ -30,7 +30,7 @@ def read_results(path: Path) -> Results:
         place = ".".join(map(str, first["loc"])) or "claims"
         raise InputError(f"{damaged}: {place}: {first['msg']}") from None
     for claim in results.claims:
-        earned = verdict(claim, claim.evidence, [])
-        if claim.verdict not in (earned, "failed", "unchecked"):
+        earned = verdict(claim, claim.evidence, results.foundations(claim))
+        if claim.verdict != earned:
             raise InputError(f"{damaged}: {claim.id} is marked {claim.verdict}, but is {earned}")
     return results

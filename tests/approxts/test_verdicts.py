@@ -123,6 +123,16 @@ def test_a_partial_run_does_not_claim_to_reproduce(recorded):
     assert account(recorded, partial)[0].startswith("Partial run")
 
 
+def foundation_only(status, verdict):
+    """Change Theorem 1 consistently, and leave its corollary as it was."""
+
+    def damage(data):
+        [theorem] = [claim for claim in data["claims"] if claim["id"] == "theorem-1"]
+        theorem["verdict"], theorem["evidence"][0]["status"] = verdict, status
+
+    return damage
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -136,6 +146,9 @@ def test_a_partial_run_does_not_claim_to_reproduce(recorded):
             lambda data: data["claims"][0]["evidence"][0].update(status="failed"),
             "marked confirmed, but is failed",
         ),
+        (lambda data: data["claims"][-1].update(verdict="failed"), "marked failed, but is"),
+        (foundation_only("failed", "failed"), "corollary-1 is marked confirmed, but is failed"),
+        (foundation_only("not run", "unchecked"), "corollary-1 is marked confirmed, but is unch"),
     ],
 )
 def test_damaged_results_are_refused_by_name(tmp_path, recorded, damage, message):
