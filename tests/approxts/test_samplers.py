@@ -131,9 +131,12 @@ def test_two_models_against_the_exact_recursion():
 
 
 def test_heavy_tailed_regret():
-    result = simulate(experiment(GAUSSIAN, horizon=1000, runs=200000))
-    assert_near(result, 3.555, 0.006)
-    assert result.stderr[0, -1] * np.sqrt(result.runs) == pytest.approx(4.5, abs=0.25)
+    tables = experiment(GAUSSIAN, horizon=1000, runs=200000)
+    assert_near(simulate(tables), 3.555, 0.006)
+    regrets = trace([load(tables)], [1000])[0].regret[:, 0]
+    spread, squares = regrets.std(), (regrets - regrets.mean()) ** 2
+    stderr = squares.std() / np.sqrt(len(regrets)) / (2 * spread)  # by the delta method
+    assert abs(spread - 4.5) <= DEVIATIONS * stderr + 0.05  # the reference has one decimal
 
 
 def test_section_6_against_an_independent_implementation():
