@@ -21,6 +21,7 @@ from approxts.samplers.user import UserSampler
 from approxts.simulation.loop import run_compiled
 from approxts.simulation.records import Records
 from approxts.simulation.reference import run_reference
+from approxts.simulation.stream import stream_from
 from constructions.errors import InputError
 
 # Enough arm-steps to hide a block's start-up, and few enough to balance the workers.
@@ -52,16 +53,17 @@ class Job:
     def run_block(self, first: int, stop: NDArray[np.bool_]) -> Records:
         environment = self.experiment.environment
         runs = min(self.first_runs().step, self.experiment.runs - first)
-        instances, rng = (generator(self.experiment.seed, first, stream) for stream in (0, 1))
+        instances, rng = (generator(self.experiment.seed, first, key) for key in (0, 1))
+        stream = None if self.in_python else stream_from(rng)
         records = Records.empty(self.steps, runs, environment.arms if self.keep_pulls else 0)
         records.regret.fill(0)  # a stopped block is still summarised
         done = 0
         for prior, truths in environment.instances(runs, instances):
             rows = records.rows(done, len(truths))
-            if self.in_python:
+            if stream is None:
                 run_reference(self.policy, prior, truths, rows, rng, first + done)
             else:
-                run_compiled(self.policy, prior, truths, rows, rng, stop)
+                run_compiled(self.policy, prior, truths, rows, stream, stop)
             done += len(truths)
         return records
 

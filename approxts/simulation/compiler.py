@@ -48,12 +48,15 @@ def unlikely(typing: Any, condition: Any) -> Any:
 
 
 @intrinsic(prefer_literal=True)
-def stack_matrix(typing: Any, rows: Any, columns: Any) -> Any:
-    """A local matrix of constant shape. Indexed by constants alone, it lives in registers."""
-    kind, shape = types.float64[:, ::1], (rows.literal_value, columns.literal_value)
+def stack_matrix(typing: Any, like: Any, rows: Any, columns: Any) -> Any:
+    """A local matrix of constant shape, with the 8-byte entries of `like`.
+
+    Indexed by constants alone, it lives in registers.
+    """
+    kind, shape = like.dtype[:, ::1], (rows.literal_value, columns.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        entry = context.get_value_type(types.float64)
+        entry = context.get_value_type(like.dtype)
         whole = context.get_value_type(types.intp)
         storage = cgutils.alloca_once(builder, ir.ArrayType(entry, shape[0] * shape[1]))
         matrix = context.make_array(kind)(context, builder)
@@ -67,4 +70,4 @@ def stack_matrix(typing: Any, rows: Any, columns: Any) -> Any:
         )
         return matrix._getvalue()
 
-    return kind(rows, columns), emit
+    return kind(like, rows, columns), emit

@@ -7,7 +7,6 @@ from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from approxts.experiments.experiment import Policy
@@ -18,7 +17,7 @@ from approxts.simulation.models import correlated, finite, independent, model_of
 from approxts.simulation.models.choice import uniform_index
 from approxts.simulation.models.independent import ROWS
 from approxts.simulation.records import Records
-from approxts.simulation.stream import Stream, normal, stream_from, uniform
+from approxts.simulation.stream import Stream, copy_stream, normal, uniform
 from constructions.inputs import Array
 from constructions.posteriors import Posterior
 
@@ -42,7 +41,7 @@ def run_compiled(
     prior: Posterior,
     truths: Array,
     records: Records,
-    rng: Generator,
+    stream: Stream,
     stop: NDArray[np.bool_],
 ) -> None:
     """Fill `records`, one row for each of `truths`. Setting `stop[0]` ends the work early."""
@@ -56,7 +55,7 @@ def run_compiled(
     noise_sd, until = getattr(prior, "noise_sd", None) or 0.0, schedule.rate and schedule.until
     rules = Rules(noise_sd, schedule.rate, schedule.decay, int(until), MODES.index(policy.mode))
     tally = aligned_copy(np.zeros((2, prior.arms)))
-    loop(run, state, memory, truths, rules, tally, records, stream_from(rng), stop)
+    loop(run, state, memory, truths, rules, tally, records, stream, stop)
 
 
 @kernel
@@ -116,11 +115,13 @@ def _build(model: ModuleType, sampler: type[Sampler], two_arms: bool) -> Callabl
         rules: Rules,
         tally: Array,
         records: Records,
-        stream: Stream,
+        saved: Stream,
         stop: NDArray[np.bool_],
     ) -> None:
+        stream = stack_matrix(saved, 1, 4)[0]  # a local copy, which no other store can alias
+        copy_stream(stream, saved)
         if in_registers:
-            run = Run(stack_matrix(ROWS, 2), run.memory, run.parameters, run.gaps)
+            run = Run(stack_matrix(prior, ROWS, 2), run.memory, run.parameters, run.gaps)
         keeps_pulls = records.pulls.size > 0
         for row in range(len(truths)):
             means = truths[row]
@@ -158,5 +159,6 @@ def _build(model: ModuleType, sampler: type[Sampler], two_arms: bool) -> Callabl
                     if keeps_pulls:
                         _record(records.pulls[row, column], records.totals[row, column], tally)
                     column += 1
+        copy_stream(saved, stream)
 
     return loop

@@ -40,6 +40,11 @@ HEIGHTS, SCALES = np.exp(-(EDGES**2) / 2), EDGES * 2.0**-53
 
 
 @kernel
+def copy_stream(target: Stream, source: Stream) -> None:
+    target[0], target[1], target[2], target[3] = source[0], source[1], source[2], source[3]
+
+
+@kernel
 def next_bits(stream: Stream) -> np.uint64:
     a, b, c, count = stream[0], stream[1], stream[2], stream[3]
     bits = a + b + count

@@ -7,12 +7,15 @@ import pytest
 from numba import njit
 from scipy import stats
 
-from approxts import BetaPosterior
+from approxts import BetaPosterior, GaussianPosterior
+from approxts.experiments.reader import load
 from approxts.simulation import stream
-from approxts.simulation.models import beta, correlated, independent
+from approxts.simulation.loop import run_compiled
+from approxts.simulation.models import beta, choice, correlated, independent
+from approxts.simulation.records import Records
 
 from ..batch import HARD_PRIORS, assert_is_batch_posterior
-from ..support import DEVIATIONS, LEAST_P_VALUE
+from ..support import DEVIATIONS, GAUSSIAN, LEAST_P_VALUE, experiment
 
 
 def repeated(kernel, count, *arguments):
@@ -62,6 +65,39 @@ def test_beta_arms(shapes):
     arms = repeated(beta.draw_arm, count, beta.pack(posterior), fresh())
     expected = count * np.exp(posterior.arm_log_probabilities())
     assert stats.chisquare(np.bincount(arms.astype(int)), expected).pvalue > LEAST_P_VALUE
+
+
+@pytest.mark.parametrize(
+    "values", [[-3], [1, 2], [2, 1], [-1, -5, -2], [0, 7, 3, 7, 7], [4, 0, 4], [-np.inf] * 2]
+)
+def test_the_largest_is_picked_with_ties_shared_evenly(values):
+    values, count = np.array(values, dtype=float), 10**4
+    picks = repeated(choice.largest, count, values, fresh()).astype(int)
+    leaders = np.flatnonzero(values == values.max())
+    assert set(picks) == set(leaders)
+    for leader in leaders:
+        test = stats.binomtest(int((picks == leader).sum()), count, 1 / len(leaders))
+        assert test.pvalue > LEAST_P_VALUE
+
+
+def test_a_second_call_of_the_loop_continues_the_stream():
+    """Runs that each have their own prior are one call each, and must not share their noise."""
+    loaded, truths = load(experiment(GAUSSIAN)), np.array([[0.6, 0.5]] * 2)
+    policy, prior, stop = loaded.policies[0], loaded.environment.example, np.zeros(1, bool)
+    together, apart = (Records.empty(np.array([20]), 2, 2) for _ in range(2))
+    run_compiled(policy, prior, truths, together, fresh(), stop)
+    shared = fresh()
+    for run in range(2):
+        run_compiled(policy, prior, truths[:1], apart.rows(run, 1), shared, stop)
+    assert (apart.totals == together.totals).all()
+    assert (apart.totals[0] != apart.totals[1]).any()
+
+
+def test_packed_precisions_are_the_inverse_covariances_diagonal():
+    # The inverse of [[2, 1, 0], [1, 3, 1], [0, 1, 4]] has cofactors 11, 8 and 5 over 18.
+    prior = GaussianPosterior([0, 0, 0], [[2, 1, 0], [1, 3, 1], [0, 1, 4]], noise_sd=1)
+    precisions = correlated.pack(prior)[independent.PRECISION, :3]
+    assert precisions == pytest.approx(np.array([11, 8, 5]) / 18, rel=1e-14)
 
 
 @pytest.mark.parametrize("name", HARD_PRIORS)

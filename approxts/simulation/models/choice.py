@@ -13,15 +13,18 @@ def uniform_index(size: int, stream: Stream) -> int:
 @subroutine
 def largest(values: Array, stream: Stream) -> int:
     """The index of the largest value, with ties broken uniformly."""
-    best, top, ties = 0, values[0], 0
-    for index in range(1, len(values)):
-        best, top = index if values[index] > top else best, max(top, values[index])
+    top = other = values[0]  # two running maxima overlap in the processor
     for index in range(len(values)):
-        ties += values[index] == top
-    for _ in range(uniform_index(ties, stream) if ties > 1 else 0):
-        best += 1
-        while values[best] != top:
+        top, other = other, values[index] if values[index] > top else top
+    top, best, ties = max(top, other), 0, 0
+    for index in range(len(values)):
+        best, ties = best + index * (values[index] == top), ties + (values[index] == top)
+    if ties > 1:
+        best = -1
+        for _ in range(1 + uniform_index(ties, stream)):
             best += 1
+            while values[best] != top:
+                best += 1
     return best
 
 

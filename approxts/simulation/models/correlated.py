@@ -7,6 +7,7 @@ approximation. The Cholesky factor follows, transposed. Rows are padded with zer
 import math
 
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from approxts.simulation.compiler import kernel, subroutine
 from approxts.simulation.lanes import WIDTH, add_multiple, load, store, zeros
@@ -24,8 +25,9 @@ VECTOR, SCALE, KEEP, STEP, ROOT = range(independent.ROWS, independent.ROWS + 5)
 def pack(posterior: GaussianPosterior) -> Array:
     arms = posterior.arms
     state = np.zeros((ROOT + arms, arms + -arms % WIDTH))
-    state[:VECTOR, :arms] = independent.pack(posterior)
-    state[ROOT:, :arms] = np.linalg.qr(posterior.root.T, mode="r")
+    state[ROOT:, :arms] = upper = np.linalg.qr(posterior.root.T, mode="r")
+    precisions = (dtrtri(upper)[0] ** 2).sum(axis=1)  # a triangle is quick to invert
+    state[:VECTOR, :arms] = independent.pack_with_precisions(posterior, precisions)
     return state
 
 
@@ -34,24 +36,28 @@ def update(state: Array, arm: int, reward: float, weight: float) -> None:
     """Carlson's update: one rotation for each row, which keeps the root triangular."""
     pivots, scales, keeps, steps = state[VECTOR], state[SCALE], state[KEEP], state[STEP]
     variance = noise = 1 / (weight * state[NOISE_PRECISION, arm])
-    for j in range(arm, -1, -1):
-        pivots[j] = state[ROOT + j, arm]
+    rows, column = state[ROOT:], np.uint64(arm)  # an unsigned index is not tested for its sign
+    for back in range(arm + 1):
+        j = np.uint64(arm - back)
+        pivots[j] = rows[j, column]
         keeps[j] = variance
         variance += pivots[j] ** 2
         scales[j] = variance
-    for j in range(arm + 1):
-        inverse = 1 / math.sqrt(keeps[j] * scales[j])
-        keeps[j], steps[j] = keeps[j] * inverse, -pivots[j] * inverse
+    for i in range(arm + 1):
+        inverse = 1 / math.sqrt(keeps[i] * scales[i])
+        keeps[i], steps[i] = keeps[i] * inverse, -pivots[i] * inverse
     for lane in range(0, state.shape[1], WIDTH):
         covariance = zeros()
-        for j in range(min(arm, lane + WIDTH - 1), -1, -1):
-            row = load(state, ROOT + j, lane)
+        last = min(arm, lane + WIDTH - 1)
+        for back in range(last + 1):
+            j = np.uint64(last - back)
+            row = load(rows, j, lane)
             rotated = add_multiple(add_multiple(zeros(), keeps[j], row), steps[j], covariance)
-            store(state, ROOT + j, lane, rotated)
+            store(rows, j, lane, rotated)
             covariance = add_multiple(covariance, pivots[j], row)
         store(state, GAIN, lane, add_multiple(zeros(), 1 / variance, covariance))
-    for j in range(arm + 1):
-        state[ROOT + j, arm] = -noise * steps[j]  # the same value, without the cancellation
+    for i in range(arm + 1):
+        rows[i, column] = -noise * steps[i]  # the same value, without the cancellation
     sharpen(state, arm, weight)
     follow(state, state[MEAN], arm, reward)
 
@@ -69,10 +75,10 @@ def draw_means(state: Array, scale: float, draw: Array, stream: Stream) -> None:
     for j in range(len(draw)):
         normals[j] = scale * normal(stream)
     for lane in range(0, state.shape[1], WIDTH):
-        total = load(state, MEAN, lane)
+        total, other = load(state, MEAN, lane), zeros()  # two sums overlap in the processor
         for j in range(min(len(draw), lane + WIDTH)):
-            total = add_multiple(total, normals[j], load(state, ROOT + j, lane))
-        store(state, DRAW, lane, total)
+            total, other = other, add_multiple(total, normals[j], load(state, ROOT + j, lane))
+        store(state, DRAW, lane, add_multiple(total, 1.0, other))
     for i in range(len(draw)):
         draw[i] = state[DRAW, i]
 

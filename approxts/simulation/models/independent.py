@@ -12,13 +12,18 @@ from constructions.posteriors.gaussian import GaussianPosterior
 from constructions.posteriors.masses import NORMAL, log_normal_cdf
 
 FAMILY = NORMAL
-MEAN, SPREAD, PRECISION, NOISE_PRECISION, GAIN, DRAW, ROWS = range(7)
+MEAN, SPREAD, VARIANCE, PRECISION, NOISE_PRECISION, GAIN, DRAW, ROWS = range(8)
 
 
 def pack(posterior: GaussianPosterior) -> Array:
+    return pack_with_precisions(posterior, posterior.precision_diagonal())
+
+
+def pack_with_precisions(posterior: GaussianPosterior, precisions: Array) -> Array:
     state = np.zeros((ROWS, posterior.arms))
-    state[MEAN], state[PRECISION] = posterior.mean, posterior.precision_diagonal()
-    state[SPREAD], state[NOISE_PRECISION] = state[PRECISION] ** -0.5, posterior.noise_sd**-2
+    state[MEAN], state[PRECISION] = posterior.mean, precisions
+    state[SPREAD], state[VARIANCE] = precisions**-0.5, 1 / precisions
+    state[NOISE_PRECISION] = posterior.noise_sd**-2
     return state
 
 
@@ -27,7 +32,7 @@ def sharpen(state: Array, arm: int, weight: float) -> float:
     """Add a pull to the precision's diagonal, and return the pull's share of it."""
     added = weight * state[NOISE_PRECISION, arm]
     state[PRECISION, arm] += added
-    variance = 1 / state[PRECISION, arm]
+    state[VARIANCE, arm] = variance = 1 / state[PRECISION, arm]
     state[SPREAD, arm] = math.sqrt(variance)
     return added * variance
 
@@ -57,7 +62,7 @@ def draw_scaled_arm(state: Array, scale: float, stream: Stream) -> int:
         return largest(state[DRAW], stream)
     # Only M₁ − M₂ matters, so one draw is enough. Signed squares save a square root.
     lead, noise = state[MEAN, 0] - state[MEAN, 1], scale * normal(stream)
-    variance = state[SPREAD, 0] ** 2 + state[SPREAD, 1] ** 2
+    variance = state[VARIANCE, 0] + state[VARIANCE, 1]
     margin = lead * abs(lead) - variance * noise * abs(noise)
     if margin > 0:
         return 0
@@ -71,5 +76,5 @@ def draw_arm(state: Array, stream: Stream) -> int:
 
 @kernel
 def log_beats(state: Array, arm: int, other: int) -> float:
-    spread = math.sqrt(state[SPREAD, arm] ** 2 + state[SPREAD, other] ** 2)
+    spread = math.sqrt(state[VARIANCE, arm] + state[VARIANCE, other])
     return log_normal_cdf((state[MEAN, arm] - state[MEAN, other]) / spread)
