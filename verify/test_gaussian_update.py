@@ -15,6 +15,12 @@ from .ranges import GENERATORS, random_covariance, s, symmetric_matrix
 
 pytestmark = pytest.mark.claim("gaussian-update")
 
+# Past two arms the loop draws each mean. The third arm is too poor ever to be drawn as the best.
+THREE_ARMS = {
+    "bandit": SECTION_3["bandit"] | {"means": [0.6, 0.5, -100]},
+    "prior": {"kind": "gaussian", "mean": [0.1, 0.9, -100], "covariance": np.eye(3) / 4},
+}
+
 
 def test_precisions_add(symbolic):
     """Λ′ = Λ + eeᵀ/σ² and Λ′μ′ = Λμ + e·y/σ², each multiplied through by Σ.
@@ -52,14 +58,15 @@ def test_square_root_update(numeric):
 def test_compiled_loop(simulated):
     """After 8 uniform pulls, the loop picks the leader as often as the batch posterior does."""
     policy = EXACT | {"exploration": {"rate": 1, "decay": 0, "until": 8}}
-    for name, problem in (("independent", SECTION_3), ("correlated", INDEPENDENT_GAP)):
+    problems = {"independent": SECTION_3, "three arms": THREE_ARMS, "correlated": INDEPENDENT_GAP}
+    for name, problem in problems.items():
         records, prior = simulated.trace(problem, policy, 10**5, [8, 9]), prior_of(problem)
         precision, pulls = np.linalg.inv(prior.covariance), records.pulls[:, 0]
-        covariances = np.linalg.inv(precision + pulls[:, None] * np.eye(2) / prior.noise_sd**2)
-        across = covariances @ [1, -1]
-        leads = (across * (precision @ prior.mean + records.totals[:, 0] / prior.noise_sd**2)).sum(
-            axis=1
-        )
+        identity, noise = np.eye(prior.arms), prior.noise_sd**2
+        covariances = np.linalg.inv(precision + pulls[:, None] * identity / noise)
+        contrast = identity[0] - identity[1]
+        across = covariances @ contrast
+        leads = (across * (precision @ prior.mean + records.totals[:, 0] / noise)).sum(axis=1)
         followed = (records.pulls[:, 1, 0] > pulls[:, 0]) == (leads > 0)
         share = simulated.per_step(f"{name}: picks the leader", followed.astype(float), 1, 1)
-        simulated.covers(share, ndtr(abs(leads) / np.sqrt(across @ [1, -1])).mean())
+        simulated.covers(share, ndtr(abs(leads) / np.sqrt(across @ contrast)).mean())

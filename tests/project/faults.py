@@ -96,11 +96,17 @@ FAULTS = {
     "a wrong posterior variance, compiled only": Fault(
         "gaussian-update",
         f"{MODELS}/independent.py",
+        "    return added * variance",
+        "    state[VARIANCE, arm] /= 2\n    return added * variance",
+    ),
+    "a wrong posterior spread, compiled only": Fault(
+        "gaussian-update",
+        f"{MODELS}/independent.py",
         "math.sqrt(variance)\n",
         "math.sqrt(variance / 2)\n",
     ),
     "a root never shrunk, compiled only": Fault(
-        "gaussian-update", f"{MODELS}/correlated.py", "-noise * steps[j]", "pivots[j]"
+        "gaussian-update", f"{MODELS}/correlated.py", "-noise * steps[i]", "pivots[i]"
     ),
     "noise sd used as a variance": Fault(
         "gaussian-update",
