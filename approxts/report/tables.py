@@ -26,9 +26,11 @@ def markdown_table(results: Results) -> str:
 
 
 def latex_table(results: Results) -> str:
-    lines = [r"\begin{tabular}{llll}", r"\hline", " & ".join(HEADER) + r" \\", r"\hline"]
+    # At full size the table is wider than the text of a plain article.
+    lines = [r"{\footnotesize\setlength{\tabcolsep}{4pt}%", r"\begin{tabular}{@{}llll@{}}"]
+    lines += [r"\hline", " & ".join(HEADER) + r" \\", r"\hline"]
     for name, where, verdict, kinds in _rows(results):
         stressed = rf"\textbf{{{verdict}}}" if verdict in ("failed", "unchecked") else verdict
         place = where.translate(str.maketrans(LATEX))
         lines.append(rf"\texttt{{{name}}} & {place} & {stressed} & {kinds} \\")
-    return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
+    return "\n".join([*lines, r"\hline", r"\end{tabular}}", ""])

@@ -1,8 +1,9 @@
-"""The site, as headless Chromium sees it."""
+"""The site, as headless Chromium and LaTeX see it."""
 
 import csv
 import os
 import shutil
+import subprocess
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -28,11 +29,16 @@ def site(tmp_path_factory):
     return folder
 
 
+def installed(program):
+    path = shutil.which(program)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program} on the PATH")
+    return path
+
+
 @pytest.fixture(scope="module")
 def page():
-    chromium = shutil.which("chromium")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("needs chromium on the PATH")
+    chromium = installed("chromium")
     with sync_playwright() as playwright:
         flags = ["--no-first-run", *(f"--disable-{feature}" for feature in QUIET.split())]
         browser = playwright.chromium.launch(executable_path=chromium, args=flags)
@@ -111,6 +117,18 @@ def test_failures_stand_out_and_stay_text(tmp_path, page):
         r"\texttt{theorem-1} & \S{}4 & \textbf{failed}" in (tmp_path / "verdicts.tex").read_text()
     )
     assert r"50\% | a\_b" in (tmp_path / "verdicts.tex").read_text()
+
+
+def test_latex_table_fits_a_plain_article(site, tmp_path):
+    shutil.copy(site / "verdicts.tex", tmp_path)
+    (tmp_path / "review.tex").write_text(
+        r"\documentclass{article}\begin{document}"
+        r"\begin{table}\input{verdicts}\end{table}\end{document}"
+    )
+    command = [installed("pdflatex"), "-interaction=nonstopmode", "review.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stdout
+    assert "(1 page" in log, log
+    assert not any(complaint in log for complaint in ("\n!", "Overfull", "too large")), log
 
 
 def test_every_figure_is_written_with_its_data(site):
