@@ -1,5 +1,7 @@
 """Betas on the logit scale, where each is log-concave: masses and conditioned draws in any tail."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import betainc, betaincc, expit, softmax
 
@@ -73,7 +75,12 @@ def log_best_masses(a: Array, b: Array) -> Array:
 def sample_given_winner(a: Array, b: Array, winner: int, n: int, rng: np.random.Generator) -> Array:
     """Two arms' logits: the winner's from its own marginal, and then the loser's below it."""
     logits, loser = np.empty((n, 2)), 1 - winner
-    logits[:, winner] = _sample_winner(a, b, winner, n, rng)
+
+    def log_marginal(y: Array) -> Array:
+        return log_density(a[winner], b[winner], y) + log_cdf(a[loser], b[loser], y)
+
+    # It is monotone between nodes, but for the resolved peak, which rises by far under e.
+    logits[:, winner] = sample_under_steps(log_marginal, _grid(a, b).offsets(), n, rng)
     levels = log_cdf(a[loser], b[loser], logits[:, winner]) - rng.standard_exponential(n)
     # Bisecting asinh reaches every scale in the same number of steps.
     low, high = np.full(n, -np.arcsinh(1e100)), np.arcsinh(logits[:, winner])
@@ -85,17 +92,18 @@ def sample_given_winner(a: Array, b: Array, winner: int, n: int, rng: np.random.
     return logits
 
 
-def _sample_winner(a: Array, b: Array, winner: int, n: int, rng: np.random.Generator) -> Array:
-    """By rejection from steps on the grid, which is fine enough that about a third are kept."""
-    grid, loser = _grid(a, b), 1 - winner
-    offsets, logs = grid.offsets(), grid.logs[:, :, winner]
-    starts, widths = offsets[:, :-1].ravel(), np.diff(offsets).ravel()
-    # The density is monotone between nodes, but for the resolved peak, which rises by far under 1.
+def sample_under_steps(
+    log_height: Callable[[Array], Array], nodes: Array, n: int, rng: np.random.Generator
+) -> Array:
+    """By rejection, from an unscaled density that rises by under a factor of e between `nodes`.
+
+    They have a row for each panel. If they resolve the density, about a third of draws are kept.
+    """
+    starts, widths, logs = nodes[:, :-1].ravel(), np.diff(nodes).ravel(), log_height(nodes)
     ceilings = np.maximum(logs[:, :-1], logs[:, 1:]).ravel() + 1
     chances, kept = softmax(ceilings + np.log(widths.clip(1e-300))), np.empty(0)
     while len(kept) < n:
         cells = rng.choice(len(chances), 4 * n, p=chances)
         y = starts[cells] + widths[cells] * rng.random(4 * n)
-        log_heights = log_density(a[winner], b[winner], y) + log_cdf(a[loser], b[loser], y)
-        kept = np.append(kept, y[rng.standard_exponential(4 * n) > ceilings[cells] - log_heights])
+        kept = np.append(kept, y[rng.standard_exponential(4 * n) > ceilings[cells] - log_height(y)])
     return kept[:n]

@@ -41,13 +41,22 @@ def independent(means: Array, spreads: Array) -> Array:
 
 
 def correlated(means: Array, root: Array) -> Array:
+    orthants = settled_orthants(means, root, CHEAP_WORK)
+    logs = np.array([orthant.log_mass() for orthant in orthants])
+    if not abs(total := logsumexp(logs)) <= _required_error(len(means)):
+        raise InputError(NEAR_SINGULAR)
+    return logs - total
+
+
+def settled_orthants(means: Array, root: Array, cheap_work: int) -> list[Orthant]:
+    """Each arm's event of being best, with the points that its mass needs, or `cheap_work` buys."""
     arms = len(means)
     if arms > MOST_CORRELATED_ARMS:
         raise InputError(
             f"best-arm probabilities are limited to {MOST_CORRELATED_ARMS} correlated arms, "
             f"not {arms}"
         )
-    required = ERROR_ON_FEW if arms <= FEW_ARMS else ERROR_ON_MANY
+    required = _required_error(arms)
     orthants = [
         Orthant(np.delete(root[arm] - root, arm, axis=0), np.delete(means - means[arm], arm))
         for arm in range(arms)
@@ -55,8 +64,8 @@ def correlated(means: Array, root: Array) -> Array:
     while True:
         worst = max(orthants, key=Orthant.error)
         work = sum(orthant.work for orthant in orthants)
-        if worst.error() <= (FINE_ERROR if work < CHEAP_WORK else required):
-            break
+        if worst.error() <= (FINE_ERROR if work < cheap_work else required):
+            return orthants
         if work + worst.work > MOST_WORK:
             raise InputError(
                 f"best-arm probabilities reached a relative error of {worst.error():.1g}, not "
@@ -64,7 +73,7 @@ def correlated(means: Array, root: Array) -> Array:
                 "for this many arms"
             )
         worst.double()
-    logs = np.array([orthant.log_mass() for orthant in orthants])
-    if not abs(total := logsumexp(logs)) <= required:
-        raise InputError(NEAR_SINGULAR)
-    return logs - total
+
+
+def _required_error(arms: int) -> float:
+    return ERROR_ON_FEW if arms <= FEW_ARMS else ERROR_ON_MANY

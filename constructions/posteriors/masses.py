@@ -89,7 +89,7 @@ def _log_decrements(a: float, b: float, c: float, d: float) -> float:
     return math.log(total)
 
 
-def _log_beta_cdf(a: float, b: float, y: float) -> float:
+def log_beta_cdf(a: float, b: float, y: float) -> float:
     """log P(logit X < y) for X ~ Beta(a, b)."""
     upper = y > math.log((a + 1) / (b + 1))
     share = 1.0
@@ -127,7 +127,7 @@ def _log_integrand(family: int, first: Array, second: Array, arm: int, z: float)
         if family == NORMAL:
             total += log_normal_cdf((a - first[other] + b * z) / second[other])
         else:
-            total += _log_beta_cdf(first[other], second[other], y)
+            total += log_beta_cdf(first[other], second[other], y)
     return total
 
 

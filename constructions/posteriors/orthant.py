@@ -9,17 +9,17 @@ measures the error.
 import math
 
 import numpy as np
-from scipy.special import erfcx, log_ndtr, logsumexp, ndtri_exp
+from scipy.special import erfcx, log_ndtr, logsumexp
 
 from constructions.errors import InputError
 from constructions.inputs import Array
+from constructions.posteriors.truncated import mean_excess, tilted_draws, truncated_mean
 
 SCRAMBLINGS = 16
 STANDARD_ERRORS = 4
 FIRST_POINTS, MOST_POINTS_AT_ONCE = 2**8, 2**13
 BITS = 30  # of a Sobol point
 FARTHEST = 1e100  # standard deviations
-FAR_CUT = 1e3  # beyond it, expansions in 1/cut² keep more digits than the exact forms do
 MOST_NEWTON_STEPS = 300
 MOST_HALVINGS = 100
 NEAR_SINGULAR = "covariance is too near singular for best-arm probabilities"
@@ -29,7 +29,7 @@ class Orthant:
     def __init__(self, rows: Array, bounds: Array) -> None:
         from scipy.stats.qmc import Sobol  # slow to import, and seldom needed
 
-        self.couplings, self.bounds = _one_at_a_time(rows, bounds)
+        self.couplings, self.bounds = one_at_a_time(rows, bounds)
         try:
             self.shifts = _minimax_shifts(self.couplings, self.bounds)
         except np.linalg.LinAlgError:
@@ -66,37 +66,11 @@ class Orthant:
         for k, shift in enumerate(self.shifts):
             floors = self.bounds[k] - self.couplings[k, :k] @ draws[:k]
             if k < len(draws):
-                draws[k], log_weights = _tilted_draws(floors, shift, uniforms[k])
+                draws[k], log_weights = tilted_draws(floors, shift, uniforms[k])
             else:
                 log_weights = log_ndtr(-floors)
             logs += log_weights
         return logs
-
-
-def _tilted_draws(floors: Array, shift: float, uniforms: Array) -> tuple[Array, Array]:
-    """Draws of N(shift, 1) above `floors`, and the logs of their weights under N(0, 1)."""
-    cuts, log_uniforms = floors - shift, np.log(uniforms)
-    log_tails = log_ndtr(-cuts)
-    draws = shift - ndtri_exp(log_tails + log_uniforms)
-    logs = log_tails + shift * (shift / 2 - draws)
-    if (far := cuts > FAR_CUT).any():
-        # Terms of size cut² cancel above. Work from the excess, which is nearly exponential.
-        cut, floor, log_uniform = cuts[far], floors[far], log_uniforms[far]
-        excess = -log_uniform / (cut + (1 - log_uniform / 2) / cut)
-        draws[far] = floor + excess
-        logs[far] = np.log(erfcx(cut / math.sqrt(2)) / 2) - floor * floor / 2 - shift * excess
-    return draws, logs
-
-
-def _truncated_mean(bound: Array) -> Array:
-    """E[Z | Z > bound]."""
-    return math.sqrt(2 / math.pi) / erfcx(bound / math.sqrt(2))
-
-
-def _mean_excess(bound: Array) -> Array:
-    """E[Z − bound | Z > bound], which is also the slope of the truncated mean's log."""
-    far = np.maximum(bound, FAR_CUT)  # there the difference cancels
-    return np.where(bound < FAR_CUT, _truncated_mean(bound) - bound, 1 / (far + 2 / far))
 
 
 def _moved(cuts: Array, step: Array) -> Array:
@@ -104,15 +78,15 @@ def _moved(cuts: Array, step: Array) -> Array:
 
     The saddle's large terms are linear in those means, so any other path leaves a narrow valley.
     """
-    moved, means, shrinkage = cuts - step, _truncated_mean(cuts), _mean_excess(cuts) * step
+    moved, means, shrinkage = cuts - step, truncated_mean(cuts), mean_excess(cuts) * step
     short = (abs(shrinkage) < 0.5) & (means > 1e-200)
     targets = (means * (1 - shrinkage))[short]
     for _ in range(5):  # Newton's method, from within a factor of 2
-        moved[short] -= np.log(_truncated_mean(moved[short]) / targets) / _mean_excess(moved[short])
+        moved[short] -= np.log(truncated_mean(moved[short]) / targets) / mean_excess(moved[short])
     return moved
 
 
-def _one_at_a_time(rows: Array, bounds: Array) -> tuple[Array, Array]:
+def one_at_a_time(rows: Array, bounds: Array) -> tuple[Array, Array]:
     """The same event as X + couplings · X > bounds, with strictly lower triangular couplings.
 
     The tightest remaining constraint goes next. Rotating the rows keeps the digits of a narrow
@@ -128,7 +102,7 @@ def _one_at_a_time(rows: Array, bounds: Array) -> tuple[Array, Array]:
         if not (np.maximum(1, abs(shortfalls)) / FARTHEST < spreads).all():
             raise InputError(NEAR_SINGULAR)
         tightest = int((shortfalls / spreads).argmax())
-        typical[k] = _truncated_mean(shortfalls[tightest] / spreads[tightest])
+        typical[k] = truncated_mean(shortfalls[tightest] / spreads[tightest])
         for array in (rows, bounds):
             array[[k, k + tightest]] = array[[k + tightest, k]]
         # With the largest entry first, the reflection does not mix small entries with it.
@@ -146,7 +120,7 @@ def _minimax_shifts(couplings: Array, bounds: Array) -> Array:
 
     def residual(cuts: Array) -> tuple[Array, Array]:
         """The saddle's equations, and the size of their terms."""
-        means = _truncated_mean(cuts)
+        means = truncated_mean(cuts)
         shifts = couplings.T @ means
         size = abs(couplings) @ (means + abs(couplings.T) @ means) + abs(cuts) + abs(bounds)
         return couplings @ (means + shifts) + shifts + cuts - bounds, 1 + size
@@ -154,7 +128,7 @@ def _minimax_shifts(couplings: Array, bounds: Array) -> Array:
     def objective(cuts: Array) -> tuple[float, float]:
         """A convex function of the truncated means with that residual as its gradient, and its
         rounding."""
-        means, high, low = _truncated_mean(cuts), np.maximum(cuts, 0), np.minimum(cuts, 0)
+        means, high, low = truncated_mean(cuts), np.maximum(cuts, 0), np.minimum(cuts, 0)
         barriers = np.where(
             cuts > 0,
             np.log(erfcx(high / math.sqrt(2)) / 2) - (means - high) ** 2 / 2,
@@ -168,14 +142,14 @@ def _minimax_shifts(couplings: Array, bounds: Array) -> Array:
 
     cuts = np.zeros(len(bounds))
     for k in range(len(bounds)):  # the cuts with no shift
-        cuts[k] = bounds[k] - couplings[k, :k] @ _truncated_mean(cuts[:k])
+        cuts[k] = bounds[k] - couplings[k, :k] @ truncated_mean(cuts[:k])
     coupled = couplings @ couplings.T + couplings + couplings.T
     for _ in range(MOST_NEWTON_STEPS):
         errors, sizes = residual(cuts)
-        means = _truncated_mean(cuts)
+        means = truncated_mean(cuts)
         if (abs(errors) <= 1e-13 * sizes).all():
             return couplings.T @ means
-        jacobian = coupled * (means * _mean_excess(cuts)) + identity
+        jacobian = coupled * (means * mean_excess(cuts)) + identity
         step = np.linalg.solve(jacobian / sizes[:, None], errors / sizes).astype(float)
         highest = sum(objective(cuts))
         for _ in range(MOST_HALVINGS):

@@ -28,12 +28,12 @@ def integrate(integrand: Integrand, axes: list[list[Piece]]) -> list[mpf]:
     ctx, known = integrand.ctx, dict[Node, Values]()
 
     @functools.cache
-    def point(axis: int, piece: Piece, t: float) -> Point:
-        return _point(piece, ctx.mpf(t) + OFFSETS[axis])
+    def on_axis(axis: int, piece: Piece, t: float) -> Point:
+        return point(piece, ctx.mpf(t) + OFFSETS[axis])
 
     def values(node: Node) -> Values:
         if node not in known:
-            known[node] = integrand(*(point(axis, *place) for axis, place in enumerate(node)))
+            known[node] = integrand(*(on_axis(axis, *place) for axis, place in enumerate(node)))
         return known[node]
 
     for cell in itertools.product(*axes):
@@ -79,7 +79,7 @@ def _neighbours(node: Node, step: float) -> Iterator[Node]:
             yield (*node[:axis], (piece, moved), *node[axis + 1 :])
 
 
-def _point(piece: Piece, t: mpf) -> Point:
+def point(piece: Piece, t: mpf) -> Point:
     """Double-exponential toward a finite end, and exponential toward an infinite one."""
     ctx = piece.ctx
     if len(piece.finite_ends) == 2:
@@ -93,5 +93,5 @@ def _point(piece: Piece, t: mpf) -> Point:
             f"the integral did not converge {piece.near(s)}: it is infinite, or its tail is too "
             "heavy for more than one variable"
         )
-    point = piece.point(s)
-    return point._replace(jacobian=point.jacobian * slope)
+    in_s = piece.point(s)
+    return in_s._replace(jacobian=in_s.jacobian * slope)

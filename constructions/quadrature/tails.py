@@ -2,21 +2,20 @@
 
 from itertools import pairwise
 
-from mpmath import MPContext, mpf
+from mpmath import mpf
 
 from constructions.errors import InputError
 from constructions.quadrature.integrand import COMPONENTS, TERM, Integrand, OutOfReach, Values
 from constructions.quadrature.pieces import Piece
 from constructions.quadrature.rule import Rule, vanishing
+from constructions.quadrature.series import FLAT, MOST_POWERS, rest_of_series
 
 CENTRE = 0.1  # off s = 0, which is a round x, where a density may have a lone zero
 PROBED, DEEPEST = 92, 840  # in s: 40 decades, and past the range of floats
 LONGEST_STEP = 40
 CENTRAL = 10
 NEGLIGIBLE = 1e-6  # of the tolerance, for a tail against the highest sample
-FLAT = 2.0**-200  # a slope or a misfit that is only rounding
 SHARP_BITS = 600
-MOST_POWERS = 4
 
 
 class Tail:
@@ -68,7 +67,7 @@ class Tail:
             for component in COMPONENTS:  # the reach is a sample short, so all may have a share
                 terms = [panel.integrals[component] for panel in panels]
                 smooth = panels[-1].errors[component] <= integrand.tolerance * terms[-1]
-                rest = _rest_of_series(ctx, terms) if smooth else None
+                rest = rest_of_series(ctx, terms) if smooth else None
                 if rest is not None and rest < ctx.inf:
                     sums[component] = rest
                 elif rest is not None and component == TERM:
@@ -135,30 +134,3 @@ class Tail:
             f"{'pq'[component]} must integrate to 1, but {place} its tail is neither negligible "
             "nor a sum of integrable power laws"
         )
-
-
-def _rest_of_series(ctx: MPContext, terms: list[mpf]) -> mpf | None:
-    """The sum of the terms still to come, or None unless they obey a short linear recurrence.
-
-    Power laws in x, with or without log factors, obey Δᵏt + Σ cⱼΔʲt = 0 on equal panels. They all
-    decay if every cⱼ is positive, and summing the recurrence then gives the series.
-    """
-    if not all(terms):
-        return None if any(terms) else ctx.zero
-    differences = [[term / terms[0] for term in terms]]
-    for order in range(1, MOST_POWERS + 1):
-        differences.append([later - term for term, later in pairwise(differences[-1])])
-        rows = list(zip(*differences, strict=False))
-        try:
-            fitted = ctx.lu_solve(
-                [row[:-1] for row in rows[:order]], [-row[-1] for row in rows[:order]]
-            )
-        except (ZeroDivisionError, TypeError):  # mpmath raises either on a singular matrix
-            return None
-        c = [*fitted, 1]
-        if all(abs(ctx.fdot(c, row)) <= FLAT * abs(row[0]) for row in rows[order:]):
-            if min(c) <= FLAT:
-                return ctx.inf
-            # Summed from the last row on, which leaves out the terms that were given after it.
-            return terms[0] * ctx.fdot(c[1:], rows[-1]) / c[0] - ctx.fsum(terms[len(rows) - 1 :])
-    return None
