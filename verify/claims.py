@@ -308,11 +308,31 @@ CLAIMS = [
     ),
     # The code that the checks run
     Claim(
+        id="quadrature",
+        where="new",
+        statement="Our quadrature gives D_α between densities to the digits that are asked for.",
+        origin="this project",
+    ),
+    Claim(
+        id="simulator.orthants",
+        where="new",
+        statement="Our estimate of a Gaussian orthant's mass is within its stated error.",
+        origin="this project",
+    ),
+    Claim(
+        id="simulator.masses",
+        where="new",
+        statement="Our Gaussian and Beta best-arm probabilities keep their digits in any tail.",
+        origin="this project",
+        rests_on=["simulator.orthants"],
+    ),
+    Claim(
         id="simulator.posteriors",
         where="new",
         statement="Our Gaussian, linear, Beta and finite posteriors obey Bayes' rule, and their "
         "masses and draws follow their densities.",
         origin="this project",
+        rests_on=["simulator.masses"],
     ),
     Claim(
         id="simulator.kernels",

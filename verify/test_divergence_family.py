@@ -13,9 +13,6 @@ from constructions import ball_divergence, formulas
 from constructions.balls import ARB, rational
 from constructions.float_divergence import finite_divergence
 from constructions.quadrature import density_divergence
-from constructions.quadrature.integrand import Integrand
-from constructions.quadrature.pieces import Piece
-from constructions.quadrature.rule import Rule
 
 from .helpers.divergences import generator, two_point_divergence
 from .helpers.strategies import ALPHAS, law, pairs_of_counts
@@ -212,95 +209,6 @@ def printed_term(alpha, p, q):
     if q == 0:
         return p / (1 - alpha) if alpha < 1 else mpmath.inf
     return p * formulas.generator(mpmath, alpha, q / p)
-
-
-def test_quadrature(numeric):
-    """Quadrature handles a density that is zero in part, a pole, and two variables."""
-
-    def wide(x):
-        return mpmath.mpf(1) / 4
-
-    def narrow(x):
-        return mpmath.mpf(x < 1)
-
-    for alpha in (-1, 0, 0.25, 0.5, 0.75, 1, 1.5):
-        for densities, laws in (
-            ((wide, narrow), ([0.25, 0.75], [1, 0])),
-            ((narrow, wide), ([1, 0], [0.25, 0.75])),
-        ):
-            found = density_divergence(alpha, *densities, [0, 1, 4])
-            label = "two uniform laws against their two-point form"
-            numeric.agree(label, found, finite_divergence(alpha, *laws), 1e-14, alpha=alpha)
-    numeric.agree("a law against itself", density_divergence(2, wide, wide, [0, 1, 4]), 0, 0)
-    for ramp in (lambda x: 2 * (x - 1), lambda x: 2 * (2 - x)):
-        for alpha, known in {
-            0.5: 4 - 8 * 2**0.5 / 3,
-            1.25: 3.2 * (2**-0.25 / 0.75 - 1),
-            2: math.inf,
-            3: math.inf,
-        }.items():
-            found = density_divergence(alpha, lambda x: mpmath.mpf(1), ramp, [1, 2], digits=8)
-            numeric.agree("a uniform law against a ramp", found, known, 1e-8, alpha=alpha)
-    found = density_divergence(
-        -1, lambda x, y: mpmath.mpf(1), lambda x, y: x + y, [0, 1], [0, 1], digits=6
-    )
-    numeric.agree("χ²/2 on the unit square against 1/12", found, 1 / 12, 1e-6)
-
-
-def test_hard_integrands(numeric):
-    """Quadrature finds a peak far from both densities, and follows a tail that barely converges."""
-    line = [-mpmath.inf, mpmath.inf]
-    found = density_divergence(40, lambda x: mpmath.npdf(x, 3), mpmath.npdf, line, digits=8)
-    numeric.agree("a peak 120 deviations out", found / mpmath.exp(7020), 1 / (40 * 39), 1e-8)
-
-    def pareto(*powers):
-        return lambda x: sum(a * x ** (-mpmath.mpf(a) - 1) for a in powers) / len(powers)
-
-    # At α = 2, a mixture of Pareto laws a against the Pareto law b gives a sum of powers.
-    mixed = (1, 1 + 1 / 64)
-    for powers, b in (((1,), 1.9375), ((4,), 8 - 2**-12), (mixed, 2 - 1 / 64), (mixed, 2)):
-        pairs = list(itertools.product(powers, repeat=2))
-        overlap = sum(a * c / (b * (a + c - b)) if a + c > b else math.inf for a, c in pairs)
-        found = density_divergence(2, pareto(*powers), pareto(b), [1, mpmath.inf], digits=6)
-        numeric.agree("Pareto laws", found, (overlap / len(pairs) - 1) / 2, 1e-6, b=b)
-
-    def half_normal(x):
-        return 2 * mpmath.npdf(x, 1)
-
-    # The term is about x²p/2, which falls only as x^(−17/16), long after q has left the floats.
-    a = 2 + 1 / 16
-    squares = a / (a - 2) - 2 * a / (a - 1) + 1
-    expected = math.log(a) - (a + 1) / a + math.log(math.pi / 2) / 2 + squares / 2
-    found = density_divergence(1, pareto(a), half_normal, [1, mpmath.inf], digits=3)
-    numeric.agree("KL of a Pareto law from a half normal", found, expected, 1e-3)
-
-    def gumbel(mode):
-        return lambda x: mpmath.exp(mode - x - mpmath.exp(mode - x))
-
-    found = density_divergence(2, gumbel(0), gumbel(1), line, digits=3)
-    numeric.agree("two Gumbel laws, whose term grows without limit", found, math.inf, 0)
-    slow, fast = (lambda x, y: mpmath.exp(-x)), (lambda x, y: 2 * mpmath.exp(-2 * x))
-    found = density_divergence(1, slow, fast, [0, mpmath.inf], [0, 1], digits=2)
-    numeric.agree("KL of two exponentials on a half strip", found, 1 - math.log(2), 1e-2)
-    left, right = (lambda x, y: mpmath.npdf(y)), (lambda x, y: mpmath.npdf(y, 1))
-    found = density_divergence(1, left, right, [0, 1], line, digits=1)
-    numeric.agree("KL of two normals on a whole strip", found, 0.5, 0.1)
-
-
-def test_a_peak_between_nodes(numeric):
-    """A panel's error bound covers its true error, wherever in it a narrow peak hides."""
-    ctx, spread = mpmath.MPContext(), 1e-3
-    line = Piece(ctx, -ctx.inf, ctx.inf)
-    for place in (0.003, 0.12, 0.26, 0.45, 0.55, 0.88, 0.997):  # nodes are up to 0.1 apart
-
-        def peak(x):
-            return mpmath.npdf(x, math.sinh(place), spread)
-
-        panel = Rule(Integrand(ctx, ctx.one, peak, peak, 3)).panel(line, ctx.zero, ctx.one)
-        mass = mpmath.ncdf(math.sinh(1), math.sinh(place), spread)
-        mass -= mpmath.ncdf(0, math.sinh(place), spread)
-        error, bound = float(abs(panel.integrals[0] - mass)), float(min(panel.errors[0], 2))
-        numeric.at_most("the error is within its bound", error, bound, place=place)
 
 
 def test_in_coq(formal):

@@ -112,6 +112,11 @@ def test_the_code(numeric):
         # A block of steps is 0.5% long. The finer grid of x can itself be 10⁻⁷ above the best.
         numeric.agree("each term against the note's", found, stated, 1e-2, alpha=alpha, arms=arms)
         numeric.at_most("no term is below the note's", stated * (1 - 1e-6), found)
+        small = GaussianBandit(*(each / 8 for each in shuffled))
+        in_eighths = regret_bound.bound_terms(
+            small, alpha, 1.5, forced, Margins(*np.divide(margins, 8))
+        )
+        numeric.agree("the terms do not depend on the rewards' unit", in_eighths, found, 1e-12)
         # The best of the code's margins can be no worse than those, and no better than no margin.
         best, gap = wrong_pulls_bound(shuffled, alpha, 1.5, schedule, horizon), 1 - means[1:].max()
         tried = stated_terms(bandit, alpha, 1.5, chances, np.multiply(margins, gap))
@@ -123,6 +128,15 @@ def test_the_code(numeric):
                 for parts in np.array([*splits]) * gap / 20
             )
         numeric.agree("the bound is the least over margins that sum to Δ", best, least, 1e-9)
+
+
+def test_blocks_of_steps(numeric):
+    """The blocks cover every step once, and each knows the forcing that came before it."""
+    for horizon in (1, 2, 5000):
+        blocks = Forcing.of(lambda t: t, horizon)
+        edges = np.cumsum([0, *blocks.lengths])
+        numeric.agree("the last step", edges[-1], horizon, 0)
+        numeric.agree("1 + 2 + … + t", [*blocks.before, blocks.total], edges * (edges + 1) / 2, 0)
 
 
 def wrong_pulls(simulated, arms, alpha, runs, horizon):

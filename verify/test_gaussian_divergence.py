@@ -148,3 +148,15 @@ def test_extremes(numeric):
         numeric.agree("floats against Arb", found, expected, 1e-11, case=name)
     for q in (Gaussian([0], [[0.5]]), Gaussian([0], [[0.25]]), Gaussian([27], [[1]])):
         numeric.agree("D_2 is infinite", gaussian_divergence(2, standard, q), np.inf, 0)
+    for variance in (2.0**-20, 2.0**20):
+        q, inside = Gaussian([0], [[variance]]), 1 / (1 - variance) * (1 - 2.0**-40)
+        with ctx.workprec(300):
+            expected = float(enclosed(inside, standard, q))
+        # Rounding is magnified 2⁴⁰ times.
+        numeric.agree(
+            "2⁻⁴⁰ from the boundary", gaussian_divergence(inside, standard, q), expected, 1e-3
+        )
+    unlike = Gaussian([1, 2], np.diag([1e-40, 1]))
+    with ctx.workprec(300):
+        expected = float(enclosed(0, plane := Gaussian([0, 0], np.eye(2)), unlike))
+    numeric.agree("axes of unlike scale", gaussian_divergence(0, plane, unlike), expected, 1e-14)

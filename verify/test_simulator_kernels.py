@@ -13,6 +13,7 @@ from approxts.kernels.models import beta, correlated, finite, independent, linea
 from approxts.samplers import budget
 from approxts.samplers.base import Run
 from approxts.samplers.bayesian import Gibbs
+from approxts.samplers.worst_case import WorstCase
 from approxts.simulation import batches
 from constructions.posteriors.beta import BetaPosterior
 from constructions.posteriors.finite import FinitePosterior
@@ -325,6 +326,16 @@ def test_finite_updates(numeric):
         finite.weigh(state := replayed(start, [1], [0.4], 1))
         for found in (0.75 * state[finite.WEIGHT], start.update(1, 0.4).weights):
             numeric.agree("weights after a pull that teaches nothing", found, start.weights, 1e-14)
+        coins = FinitePosterior(atoms[[*order]], softmax([0, 1, 2])[[*order]])
+        finite.weigh(state := replayed(coins, [1], [1], 1e30))
+        expected = np.array([1 / math.e, 1, 0])[[*order]]
+        numeric.agree("the same for 10³⁰ successes", state[finite.WEIGHT], expected, 1e-14)
+        # The first reward tells two atoms apart by a little. The second moves the lead to them.
+        atoms = np.array([[0, 0.4], [0, 0.5], [1e-10, 0.5]])[[*order]]
+        start = FinitePosterior(atoms, [1 / 3] * 3, 1e-10)
+        finite.weigh(state := replayed(start, [0, 1], [0, 0.6], 1))
+        expected = np.array([0, 1, math.exp(-0.5)])[[*order]]
+        numeric.agree("weights after a vast shared term", state[finite.WEIGHT], expected, 1e-14)
     never = finite.pack(FinitePosterior([[0.6, 0.5]], [1]))
     numeric.agree("an arm that is never best", finite.log_best(never, 1), -np.inf, 0)
 
@@ -375,6 +386,15 @@ def test_bounds_on_the_wrong_mass(numeric):
     far = independent.pack(GaussianPosterior([40, 0], np.eye(2) / 2, NOISE_SD))
     exact, bound = stats.norm.logsf(40), independent.MODEL.log_not_best_at_most(far, 0)
     numeric.less("40 deviations out, it is close", [exact, bound], [bound, exact + math.log(1e4)])
+    for rivals in (2, 3, 6):
+        prior = GaussianPosterior([1.0] + [0] * rivals, np.diag([1e-6] + [1.0] * rivals), NOISE_SD)
+        bound = independent.MODEL.log_not_best_at_most(independent.pack(prior), 0)
+        numeric.agree(
+            "it sums Chernoff's bound over the rivals",
+            bound,
+            math.log(rivals) - 0.5 / (1 + 1e-6),
+            1e-12,
+        )
 
 
 def test_the_ledger(numeric):
@@ -389,6 +409,44 @@ def test_the_ledger(numeric):
         q_max = oracle.most_wrong(alpha, epsilon, np.exp(log_masses))
         differ = (found != (draws < q_max)) & (abs(draws - q_max) > 1e-6)  # the oracle's accuracy
         numeric.agree("answers that differ, in 5000 steps", differ.sum(), 0, 0, alpha=alpha)
+
+
+@np.errstate(over="ignore")  # the generator wraps around
+def test_the_worst_case_draw_by_draw(numeric):
+    """Whichever shortcut decides, a wrong arm is played just below q_max, and not just above it."""
+    priors = []
+    for lead in (0.3, 4):
+        mean, covariance = lead * np.array([1, 0, 0.1]), np.diag([0.5, 1, 0.3])
+        atoms, weights = [[1, 0, 0], [1, 1, 0], [0, 0, 1]], softmax([2 * lead, 0, 0])
+        priors += [
+            GaussianPosterior(mean[:2], covariance[:2, :2], NOISE_SD),
+            GaussianPosterior(mean, covariance, NOISE_SD),
+            FinitePosterior(atoms, weights, NOISE_SD),
+        ]
+    for prior, (alpha, epsilon) in itertools.product(priors, ((0, 0.05), (2, 0.3))):
+        model, sampler = model_of(prior), WorstCase(alpha=alpha, epsilon=epsilon)
+        choose, state = sampler.kernels(model, prior.arms == 2).choose, model.pack(prior)
+        model.update(state, 0, 0.4, 1.0)
+        law = np.exp(prior.update(0, 0.4).arm_log_probabilities())
+        for wrong in itertools.product((False, True), repeat=prior.arms):
+            if all(wrong) or not any(wrong):
+                continue
+            run = Run(
+                state, sampler.memory(state, prior), sampler.parameters(), 0.1 * np.array(wrong)
+            )
+            q_max = oracle.most_wrong(alpha, epsilon, law @ wrong)
+            # The oracle is right to 10⁻⁶. The first draws fill the ledgers for the later ones.
+            draws = np.array([q_max / 2, (1 + q_max) / 2, q_max - 1e-5, q_max + 1e-5])
+            draws = draws[(draws > 0) & (draws < 1) & (abs(draws - q_max) > 2e-6)]
+            found = [wrong[choose(run, stream_starting_at(u, numeric.rng))] for u in draws]
+            numeric.agree("picks that differ", np.sum(found != (draws < q_max)), 0, 0, wrong=wrong)
+
+
+def stream_starting_at(u, rng):
+    """Its first uniform is `u`."""
+    source = stream.stream_from(rng)
+    source[:2] = int(u * 2**64), -source[3]
+    return source
 
 
 def test_correlated_draws(simulated):

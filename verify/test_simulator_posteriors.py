@@ -1,46 +1,39 @@
-"""The posteriors in `constructions` obey Bayes' rule, and their masses and draws are right."""
+"""The posteriors in `constructions` obey Bayes' rule, and their draws follow them."""
 
 import functools
 import itertools
-import math
-from fractions import Fraction
 
-import mpmath
 import numpy as np
 import pytest
-from hypothesis import strategies as st
-from scipy import integrate, stats
-from scipy.special import log_ndtr, log_softmax
+from scipy import stats
+from scipy.special import log_softmax, softmax
 
 from constructions.approximations import scaled
-from constructions.errors import InputError
 from constructions.posteriors import after_pulls, best_arms
 from constructions.posteriors.beta import BetaPosterior
-from constructions.posteriors.beta_logits import sample_given_winner
+from constructions.posteriors.beta_logits import sample_given_winner, sample_under_steps
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
 from constructions.posteriors.linear import LinearPosterior
-from constructions.posteriors.masses import (
-    BETA,
-    NORMAL,
-    log_best_mass,
-    log_beta_exceeds,
-    log_normal_cdf,
-)
-from constructions.posteriors.orthant import Orthant
-from constructions.terms import log_complement
 
 from .helpers import oracle
-from .helpers.draws import DRAWS, follow_atoms, follow_density, follows_closely, whitened, widened
-from .helpers.integration import one_factor_arm_law, one_factor_logs
+from .helpers.draws import (
+    DRAWS,
+    follow_atoms,
+    follow_density,
+    follows,
+    follows_closely,
+    whitened,
+    widened,
+)
+from .helpers.limits import hold_limits
 from .helpers.linear_algebra import errors_in_spreads
-from .helpers.normal_laws import normal_tail, random_covariance
+from .helpers.normal_laws import random_covariance
 
 pytestmark = pytest.mark.claim("simulator.posteriors")
 
 ATOMS = np.array([[0.5, 0.5, 0.1], [0.2, 0.7, 0.7], [0.9, 0.1, 0.3], [0.3, 0.2, 0.6]])
 WEIGHTS = np.array([0.4, 0.3, 0.2, 0.1])
-SHAPES = st.floats(-2, 4).map(lambda power: 10**power)
 
 
 def random_history(rng, coins):
@@ -192,7 +185,7 @@ def test_linear_limits(numeric):
     kept = [int(prior.keeps_digits(updates, 4)) for updates in (500_000, 510_000)]
     numeric.agree("updates that keep their digits, and too many", kept, [1, 0], 0)
     numeric.agree("Π̄ of nearly equal arms", np.exp(near(1e-12).log_region_masses()), 0.5, 1e-12)
-    for case, (call, inside, outside) in {
+    limits = {
         "a wide prior": (wide, 0.99e10, 1.01e10),
         "a far prior": (lambda mean: wide(5e9, mean), -1.2e9, -1.3e9),
         "more weight": (lambda weight: state.update(0, 1, weight), 200, 210),
@@ -202,168 +195,73 @@ def test_linear_limits(numeric):
         "a region": (lambda gap: near(gap).sample_region(1, 1, numeric.rng), 4e-10, 2e-10),
         "Π̄ on a line": (lambda x: near(1, [x, 4]).arm_log_probabilities(), 2, 1 + 1e-11),
         "Π̄": (lambda rows: near(1, *rows).arm_log_probabilities(), [[0, 0]], [[0, 0], [3, 1]]),
-    }.items():
-        found = [refuses(call, inside), refuses(call, outside)]
-        numeric.agree("refusals inside and outside a limit", found, [0, 1], 0, case=case)
+    }
+    hold_limits(numeric, limits)
 
 
-def refuses(call, argument):
-    try:
-        call(argument)
-    except InputError:
-        return 1
-    return 0
+def test_evidence_of_any_size(numeric):
+    """A vast term that atoms share, or a vast prior mean, does not swamp a little evidence."""
+    label, twins = "weights after a vast shared term", [[0.1, 0.25], [0.6, 0.5], [0.4, 0.5]]
+    for noise_sd, reward, weight in (
+        (1e-10, 0.4, 1),
+        (1, 1e30, 1),
+        (None, 1, 1e30),
+        (None, 0.4, 1e30),
+    ):
+        prior = FinitePosterior(twins, [0.5, 0.001, 0.499], noise_sd)
+        numeric.agree(label, prior.update(1, reward, weight).weights, [0, 0.002, 0.998], 1e-13)
+    # One reward tells two atoms apart by a little. The next moves the lead to them, from far away.
+    expected = softmax([-np.inf, -np.inf, 0, -0.5])
+    for noise_sd in (1e-10, 1e-100):
+        atoms = [[0, 0.4], [0, 0.47], [0, 0.5], [noise_sd, 0.5]]
+        state = FinitePosterior(atoms, [0.25] * 4, noise_sd).update(0, 0).update(1, 0.6)
+        numeric.agree(label, state.weights, expected, 1e-13)
+        numeric.agree(label, state.update(1, 0.5).weights, expected, 1e-13)
+    for failure in (0, 1):
+        coins = FinitePosterior(abs(failure - np.array(twins)), [0.2, 0.2, 0.6])
+        state = coins.update(0, failure).update(1, 1 - failure, 1e30).update(1, 1 - failure)
+        numeric.agree(label, state.weights, np.array([0, 0.08, 0.36]) / 0.44, 1e-13)
+    found = GaussianPosterior([1e20], [[1e60]], 1).update(0, 0.6).mean
+    numeric.agree("the mean, under a vague and distant prior", found, 0.6, 1e-15)
 
 
-def test_normal_tails(numeric):
-    """log Φ and log(1 − p) keep their digits, from p near 1 to 3000 deviations out."""
-    for x in [*np.linspace(-40, 8, 193).tolist(), -100, -3000]:
-        with mpmath.workdps(60):
-            expected = mpmath.log(mpmath.ncdf(x))
-        # Rounding x/√2 moves erfc by x² units in the last place. For x < 0 the log undoes that.
-        tolerance = 2.0**-52 * (4 + 2 * max(x, 0) ** 2)
-        numeric.agree("log Φ against mpmath", log_normal_cdf(x), expected, tolerance)
-    for log_p in (-np.logspace(-30, 2.5, 66)).tolist():
-        with mpmath.workdps(200):
-            expected = mpmath.log(1 - mpmath.exp(log_p))
-        numeric.agree("log(1 − p) against mpmath", log_complement(log_p), expected, 1e-15)
-    numeric.agree("log(1 − p) against mpmath", log_complement(0.0), -math.inf, 0)
-    state = Gaussian([41, 1], [[1, 0.75], [0.75, 1.5]])
-    expected = 0, float(normal_tail(40).log())
-    numeric.agree("log masses, 40 deviations apart", state.log_region_masses(), expected, 1e-14, 1)
-
-
-def test_two_beta_arms(numeric):
-    """For whole shapes, P(X > Y) compares two order statistics, so it can be counted exactly."""
-    cases = [
-        (1, 1, 1, 1),
-        (7, 4, 3, 5),
-        (3, 5, 7, 4),
-        (2, 1, 9, 1),
-        (3, 900, 900, 3),
-        (300, 700, 320, 650),
-    ]
-    for a, b, c, d in cases:
-        ways = sum(math.comb(a + c - 1, j) * math.comb(b + d - 1, a + b - 1 - j) for j in range(a))
-        first = Fraction(ways, math.comb(a + b + c + d - 2, a + b - 1))
-        counted = [math.log(p.numerator) - math.log(p.denominator) for p in (first, 1 - first)]
-        state = BetaPosterior([a, c], [b, d])
-        # Log-gammas as large as 10⁴ cancel.
-        for found in (state.log_region_masses(), state.arm_log_probabilities()):
-            numeric.agree("log masses against counting", found, counted, 1e-11, 1)
-
-
-def test_quadrature_at_any_scale(numeric):
-    """On two arms the general quadrature gives the closed forms to 6 digits of the mass, however
-    small it is and however the arms' scales differ."""
-
-    @numeric.search(a=SHAPES, b=SHAPES, c=SHAPES, d=SHAPES)
-    def _(a, b, c, d):
-        found = log_best_mass(BETA, np.array([a, c]), np.array([b, d]), 0)
-        numeric.agree(
-            "ratio of Beta masses", math.exp(found - log_beta_exceeds(a, b, c, d)), 1, 1e-6
+def test_arms_in_any_units(numeric):
+    """Each arm may have its own unit, however far apart they are."""
+    for _ in range(10):
+        mean, points = numeric.rng.normal(size=4), numeric.rng.normal(size=(2, 4))
+        root, units = (
+            np.eye(4) + numeric.rng.uniform(-0.2, 0.2, (4, 4)),
+            2.0 ** np.arange(-300, 400, 200),
         )
-
-    @numeric.search(lead=st.floats(-60, 60), decades=st.floats(-5, 5))
-    def _(lead, decades):
-        spreads = np.array([3, 10**decades])
-        found = log_best_mass(NORMAL, np.array([1 + lead * math.hypot(*spreads), 1]), spreads, 0)
+        root[np.triu_indices(4, 1)] *= 1e-12  # a poor pivot, unless each row is in its own unit
+        law = Gaussian.from_root(units * mean, units[:, None] * root[::-1])
+        plain = stats.multivariate_normal(mean, (root @ root.T)[::-1, ::-1])
         numeric.agree(
-            "ratio of Gaussian masses", math.exp(found - stats.norm.logcdf(lead)), 1, 1e-6
+            "log density", law.log_density(units * points), plain.logpdf(points), 1e-12, 1e3
         )
 
 
-def test_best_arm_laws(numeric):
-    """Π̄ on 2 to 5 arms agrees with a separate integral, or for atoms with a sum."""
-    rng = numeric.rng
-    for arms in range(2, 6):
-        mean, loadings, spreads = rng.uniform([[-0.5], [-1], [0.7]], [[0.5], [1], [1.3]], (3, arms))
-        for kind, factor, tolerance in (("independent", 0, 1e-6), ("correlated", 1, 5e-5)):
-            # Correlated masses near the bulk come out far within their promised 10⁻³.
-            state = Gaussian(mean, factor * np.outer(loadings, loadings) + np.diag(spreads**2))
-            expected = one_factor_arm_law(mean, factor * loadings, spreads)
-            found = np.exp(state.arm_log_probabilities())
-            numeric.agree(f"Π̄, {kind} Gaussians", found, expected, tolerance, 1, arms=arms)
-            numeric.agree("Π̄ sums to 1", found.sum(), 1, 1e-14)
-        a, b = rng.uniform(0.5, 20, (2, 1, arms))
-        found = np.exp(BetaPosterior(a[0], b[0]).arm_log_probabilities())
-        numeric.agree("Π̄, Betas", found, oracle.beta_arm_laws(a, b)[0], 1e-6, 1, arms=arms)
-        numeric.agree("Π̄ sums to 1", found.sum(), 1, 1e-14)
+def test_which_draws_tie(numeric):
+    """A posterior says whether its draws repeat, and warns whenever rounding makes arms tie."""
+    for state in (
+        GaussianPosterior([0, 0], np.eye(2), 1),
+        BetaPosterior([1, 1], [1, 1]),
+        BetaPosterior([1, 1], [1e-2, 1e-2]),
+        BetaPosterior([1e-3, 1e-3], [1, 1]),
+        FinitePosterior([[0.6, 0.5], [0.4, 0.5]], [0.5, 0.5]),
+    ):
+        first, second = state.sample(1000, numeric.rng).T
+        seen = [len(set(first)) <= 2, (first == second).any()]
+        said = [state.is_discrete, state.rounds_to_ties]
+        numeric.agree("what it says, against its draws", *np.array([said, seen], int), 0)
+
+
+def test_masses_of_atoms(numeric):
+    """Tied arms share an atom's weight, and between two regions a tie counts with Ω₁."""
     found = np.exp(FinitePosterior(ATOMS, WEIGHTS).arm_log_probabilities())
     numeric.agree("Π̄, atoms with ties", found, [0.2 + 0.2, 0.2 + 0.15, 0.15 + 0.1], 1e-14)
     found = np.exp(FinitePosterior(ATOMS[:, :2], WEIGHTS).log_region_masses())
     numeric.agree("a tie counts with Ω₁", found, [0.7, 0.3], 1e-14)
-
-
-def test_best_arm_laws_in_the_tails(numeric):
-    """Far into the tails, each mass keeps its promised digits: 3 if correlated, and otherwise 6."""
-    cases = [
-        ([9, 0, 1], [0.7, 0.7, 0.7], [0.7, 0.7, 0.7]),
-        ([-6, 8, 0, 7], [1, -0.5, 0.3, 0.9], [0.8, 1.2, 0.7, 1]),
-    ]
-    for mean, loadings, spreads in map(np.array, cases):
-        for kind, factor, tolerance in (("independent", 0, 1e-6), ("correlated", 1, 1e-3)):
-            state = Gaussian(mean, factor * np.outer(loadings, loadings) + np.diag(spreads**2))
-            ratios = np.exp(
-                state.arm_log_probabilities()
-                - one_factor_logs(mean, factor * loadings, spreads, reach=24)
-            )
-            numeric.agree(f"ratio of tail masses, {kind} Gaussians", ratios, 1, tolerance)
-    # The grid that all arms share, against one arm at a time, which is held to closed forms above.
-    for a, b in np.array([[[900, 30, 2e4], [100, 2e3, 3e4]], [[0.01, 5, 1e6], [40, 0.02, 1e3]]]):
-        apart = [log_best_mass(BETA, a, b, arm) for arm in range(3)]
-        ratios = np.exp(BetaPosterior(a, b).arm_log_probabilities() - apart)
-        numeric.agree("ratio of tail masses, Betas", ratios, 1, 2e-6)
-
-
-def test_masses_of_thin_wedges(numeric):
-    """With nearly opposite constraints and far bounds, a correlated mass keeps its 3 digits."""
-    for width, lead in itertools.product((0.3, 1e-2, 1e-4, 1e-6), (-2, 0, 1e-3, 1, 8)):
-        # width·X − |Y| > width·lead. Given X = lead + u, that is |Y| < width·u.
-        def density(u):
-            return math.exp(-lead * u - u * u / 2) * math.erf(width * u / 2**0.5)
-
-        expected = math.log(integrate.quad(density, 0, 20, epsabs=0)[0]) + stats.norm.logpdf(lead)
-        wedge = Orthant(np.array([[width, 1], [width, -1]]), np.full(2, width * lead))
-        while wedge.error() > 1e-3:
-            wedge.double()
-        ratio = math.exp(wedge.log_mass() - expected)
-        numeric.agree("ratio of a wedge's masses", ratio, 1, 1e-3, width=width, lead=lead)
-
-
-def test_masses_over_many_decades(numeric):
-    """The shared grid and the one-arm rule agree, however far apart the arms' places and scales.
-
-    Each promises 6 digits of a mass, or 12 of a log beyond 10⁶.
-    """
-    rng, label = numeric.rng, "log masses, by two rules"
-    for decades in range(-1, 11):
-        means, spreads = 10.0**decades * rng.normal(size=4), 10 ** rng.uniform(-3, 3, 4)
-        (a, b), unit = 10 ** rng.uniform(-3, 8, (2, 3)), 2.0 ** rng.integers(-60, 60)
-        for state, *law in (
-            (Gaussian(unit * means, np.diag((unit * spreads) ** 2)), NORMAL, means, spreads),
-            (BetaPosterior(a, b), BETA, a, b),
-        ):
-            apart = [log_best_mass(*law, arm) for arm in range(state.arms)]
-            numeric.agree(label, state.arm_log_probabilities(), apart, 2e-12, 1e6)
-
-
-def test_the_tilt_is_minimax(numeric):
-    """A correlated mass is an average of weights, which vary least at a saddle of their log.
-
-    So at the mean draw, that log is flat in each coordinate.
-    """
-    for size, reach in itertools.product((2, 3, 5), (0.3, 3)):
-        rows = np.eye(size) + numeric.rng.uniform(-0.9, 0.9, (size, size)) / size
-        orthant, draw = Orthant(rows, reach * numeric.rng.random(size)), np.zeros(size)
-        for k, shift in enumerate(orthant.shifts):
-            cut = orthant.bounds[k] - orthant.couplings[k] @ draw - shift
-            draw[k] = shift + log_ndtr(1e-20j - cut).imag / 1e-20  # φ/Φ is the slope of log Φ
-        moved = draw + 1e-20j * np.eye(size)  # a complex step, whose only error is rounding
-        cuts = orthant.bounds - moved @ orthant.couplings.T - orthant.shifts
-        slopes = (log_ndtr(-cuts) - orthant.shifts * moved).sum(axis=1).imag / 1e-20
-        # The saddle is solved to 10⁻¹³ of its terms, which here stay below 10⁵.
-        numeric.agree("slopes of the log weight", slopes, 0, 1e-8, 1)
 
 
 def test_rounding_keeps_a_draw_in_its_region(numeric):
@@ -440,3 +338,32 @@ def test_the_slow_route_to_a_region(simulated):
     check(draws)
     with simulated.near_miss(f"{label}, 28% further from M₁ = M₂"):
         check(functools.reduce(lambda each, _: widened(each), range(5), draws))
+
+
+def test_rejection_from_steps(simulated):
+    """The slow route's rejection is exact even on so few nodes that a peak hides between two."""
+    nodes = np.array([[-9, -2, -1.2, 1.2], [1.2, 1.5, 4, 9]])
+    draws = sample_under_steps(lambda y: 7 - y * y / 2, nodes, DRAWS, simulated.rng)
+    follows_closely(simulated, "normal draws from six steps", draws, stats.norm())
+
+
+def test_regions_at_extreme_scales(simulated):
+    """Conditioned draws follow closed forms where a region is hopeless, or an arm is narrow."""
+    rng, few = simulated.rng, DRAWS // 100
+    # Given that it beats Y ~ Beta(c, 1), X is Beta(a + c, b), and (Y/X)^c is uniform.
+    for a, b, c in ((1, 1, 1e6), (1, 1e10, 1e10)):
+        loser, winner = BetaPosterior([c, a], [1, b]).sample_region(1, few, rng).T
+        follows(simulated, f"the winner, against Beta({c:g}, 1)", winner, stats.beta(a + c, b))
+        follows(simulated, f"the loser, Beta({c:g}, 1)", (loser / winner) ** c, stats.uniform())
+    for lead, narrow, region in itertools.product((-1e9, 1e9), (0, 1), (0, 1)):
+        law = Gaussian(np.roll([0, lead], narrow), np.diag(np.roll([1e-60, 1], narrow)))
+        thin, wide = np.roll(law.sample_region(region, few, rng), narrow, axis=1).T
+        follows(simulated, "an arm 10³⁰ times the narrower", thin * 1e30, stats.norm())
+        if (lead > 0) == (region == narrow):
+            follows(simulated, "the other, 10⁹ deviations out", abs(wide) * 1e9, stats.expon())
+    atoms = np.array([[0.6, 0.5], [0.4, 0.5], [0.4, 0.7]])
+    state = FinitePosterior(atoms, [0.5, 0.05, 0.45], 1e-10).update(0, 0.6)
+    draws = state.sample_region(1, few, rng)
+    follow_atoms(simulated, "atoms of mass exp(−10¹⁸)", draws, atoms, [0, 0.1, 0.9])
+    with simulated.near_miss("those atoms, with their prior lost in rounding"):
+        follow_atoms(simulated, "atoms", draws, atoms, [0, 0.5, 0.5])
