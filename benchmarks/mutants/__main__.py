@@ -83,7 +83,7 @@ def report(found: list[Outcome]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: fresh")
-    parser.add_argument("--count", type=int, default=180)
+    parser.add_argument("--count", type=int, default=240)
     options, project = parser.parse_args(), snapshot()
     everyone = population(project)
     if not 1 <= options.count <= len(everyone):
