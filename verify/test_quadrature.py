@@ -42,10 +42,12 @@ def test_quadrature(numeric):
     def narrow(x):
         return mpmath.mpf(x < 1)
 
+    label = "D_α between two uniform laws, against its two-point form"
     for alpha in (0, 0.25):
         found = density_divergence(alpha, narrow, wide, [0, 1, 4])
         expected = finite_divergence(alpha, [1, 0], [0.25, 0.75])
-        numeric.agree("two uniform laws against their two-point form", found, expected, 1e-14)
+        numeric.agree(label, found, expected, 1e-14, alpha=alpha)
+    numeric.headline(label)
     numeric.agree("a law against itself", density_divergence(2, wide, wide, [0, 1, 4]), 0, 0)
     for ramp in (lambda x: 2 * (x - 1), lambda x: 2 * (2 - x)):
         for alpha, known in {
@@ -255,7 +257,8 @@ def test_densities_as_users_write_them(numeric):
             return mpmath.exp(x)
 
     ctx = mpmath.MPContext()
-    found, *_ = Integrand(ctx, ctx.one, disturbed, mpmath.exp, 15)(Point(ctx.one, 1, 0))
+    with mpmath.workprec(53):  # or the change would outlast this check
+        found, *_ = Integrand(ctx, ctx.one, disturbed, mpmath.exp, 15)(Point(ctx.one, 1, 0))
     numeric.agree("a disturbed e", found, math.e, 1e-15)
 
 

@@ -94,7 +94,8 @@ def test_two_beta_arms(numeric):
         state = BetaPosterior([a, c], [b, d])
         # Log-gammas as large as 10⁴ cancel.
         for found in (state.log_region_masses(), state.arm_log_probabilities()):
-            numeric.agree("log masses against counting", found, counted, 1e-11, 1)
+            numeric.agree("two Beta arms' log masses against counting", found, counted, 1e-11, 1)
+    numeric.headline("two Beta arms' log masses against counting")
 
 
 def test_quadrature_at_any_scale(numeric):

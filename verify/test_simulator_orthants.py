@@ -110,6 +110,7 @@ def test_the_error_estimate(numeric):
 def test_the_stopping_rule(numeric):
     """Points are added until the estimate is half the promised error: 10⁻³ up to 10 arms, and then
     10⁻². The true error is within the promise."""
+    label = "correlated arms' masses against a separate integral"
     for arms, promised in ((10, 1e-3), (11, 1e-2)):
         mean, loadings = np.linspace(0, 1, arms), np.cos(np.arange(arms))
         root = np.column_stack([np.eye(arms) * 0.7, loadings])
@@ -117,7 +118,8 @@ def test_the_stopping_rule(numeric):
         numeric.at_most("the estimates", [each.error() for each in orthants], promised / 2)
         exact = one_factor_logs(mean, loadings, np.full(arms, 0.7), reach=9, step=0.25)
         ratios = np.exp([each.log_mass() for each in orthants] - exact)
-        numeric.agree("ratio of masses", ratios, 1, promised, arms=arms)
+        numeric.agree(label, ratios, 1, promised, arms=arms)
+    numeric.headline(label)
 
 
 def test_orthants_over_many_decades(numeric):
