@@ -136,6 +136,7 @@ def test_extremes(numeric):
     cases = {
         "just inside the boundary": (2, Gaussian([0], [[0.5 + 2.0**-10]])),
         "a vast divergence": (2, Gaussian([26], [[1]])),
+        "one just short of overflow": (2, Gaussian([708.5**0.5], [[1]])),
         "a tiny divergence": (-1, Gaussian([2.0**-30], [[1]])),
         "a far wider Q": (0.25, Gaussian([1], [[2.0**40]])),
         "a far narrower Q": (-2, Gaussian([1], [[2.0**-40]])),
@@ -143,7 +144,7 @@ def test_extremes(numeric):
     for name, (alpha, q) in cases.items():
         with ctx.workprec(300):
             expected = float(enclosed(alpha, standard, q))
-        # The boundary's 2⁻¹⁰, and the exponent 676, each magnify rounding about 1000 times.
+        # The boundary's 2⁻¹⁰, and an exponent near 700, each magnify rounding about 1000 times.
         found = gaussian_divergence(alpha, standard, q)
         numeric.agree("floats against Arb", found, expected, 1e-11, case=name)
     for q in (Gaussian([0], [[0.5]]), Gaussian([0], [[0.25]]), Gaussian([27], [[1]])):

@@ -130,7 +130,7 @@ def test_the_edge_of_divergence(numeric):
 
     cases = {
         "laws 10⁶⁰ wide": (1, exponential(2e-60), exponential(1e-60), half, math.log(2) - 0.5),
-        "the last finite α": (2 - 2**-40, exponential(1), exponential(2), half, 2**38),
+        "an α just short of diverging": (2 - 2**-40, exponential(1), exponential(2), half, 2**38),
         "the first infinite α": (-1 / 8, normal(0, 1), normal(0, 3), line, math.inf),
         "a mass mostly past the floats": (1, power(1e-4), power(1), [0, 1], 9999 - math.log(1e4)),
         "a divergence 38 decades out": (4, lambda x: x**-2, spoilt, [1, math.inf], math.inf),
@@ -146,6 +146,12 @@ def test_what_is_refused(numeric):
     def against_uniform(q, *axes, digits=2):
         return density_divergence(1, lambda *_: 1, q, *axes or [[0, 1]], digits=digits)
 
+    def by_default(mass):
+        def level(_):
+            return mass
+
+        return density_divergence(1, level, level, [0, 1])
+
     def step(x, *_):
         return 2 * (x < 0.5)
 
@@ -156,6 +162,7 @@ def test_what_is_refused(numeric):
         numeric,
         {
             "a mass that is not 1": (lambda mass: against_uniform(lambda _: mass), 1.009, 1.011),
+            "the same, at the default of 15 digits": (by_default, 1 + 2**-50, 1 + 2**-49),
             "no breakpoint where q ends": (partial(against_uniform, step), [0, 0.5, 1], [0, 1]),
             "the same in two variables": (in_a_square, [0, 0.5, 1], [0, 1]),
         },
@@ -241,13 +248,33 @@ def test_the_integrand_at_zeros(numeric):
         numeric.agree("the term", term, outcome_divergence(alpha, p, q), 1e-14, alpha=alpha)
 
 
+def test_ordinary_points_are_cheap(numeric):
+    """A point of many bits uses up more of the limit of work. So where nothing cancels, 15 digits
+    are worked in two machine words, even for a law against itself."""
+    ctx, bits = mpmath.MPContext(), []
+
+    def watched(x):
+        bits.append(mpmath.mp.prec)
+        return mpmath.exp(-x)
+
+    for piece, s in itertools.product(pieces(ctx)[::2], (-1.5, 1.5)):
+        for other in (watched, lambda x: 0, lambda x: 100):
+            for laws in ((watched, other), (other, watched)):
+                Integrand(ctx, ctx.mpf(0.5), *laws, 15)(piece.point(s))
+    numeric.at_most("bits at an ordinary point", bits, 128)
+
+
 def test_densities_as_users_write_them(numeric):
-    """NumPy's numbers and exact fractions are read as such. A value is not trusted if other code
+    """Floats, NumPy's numbers and fractions all serve. A value is not trusted if other code
     lowered mpmath's precision meanwhile, even if it then put it back."""
     laws = (lambda x: np.float64(3)), (lambda x: np.array([1.5 if x < 1 / 6 else 4.5]))
     axis = [0, Fraction(1, 6), Fraction(1, 3)]
     found = density_divergence(Decimal("0.25"), *laws, axis, digits=2)
     numeric.agree("two steps", found, finite_divergence(0.25, [0.5, 0.5], [0.25, 0.75]), 1e-2)
+    # In floats these overflow or vanish far out, where they no longer matter.
+    cauchy = [lambda x, s=s: s / math.pi / (s * s + float(x) ** 2) for s in (1, 2)]
+    found = density_divergence(1, *cauchy, [-math.inf, math.inf], digits=3)
+    numeric.agree("KL of two Cauchy laws, in floats", found, math.log(9 / 8), 1e-3)
     calls = itertools.count()
 
     def disturbed(x):
@@ -321,7 +348,7 @@ def test_tails(numeric):
     terms = {
         "a light tail, with a lone zero": (with_a_lone_zero(falling(0.05), 92), 1),
         "a narrow peak": (bell(3, 0.01), 1),
-        "one that ends near the last sample": (falling(0.031), 1),
+        "a tail that ends near the last sample": (falling(0.031), 1),
         "one that never ends": (slow, 1),
         "four that never end": (falling(1e-6, 2e-3, 5e-3, 0.01), 4),
         "a faint one that is far slower": (plus(plain, falling(1e-18), 0.1), 1.1),
@@ -373,6 +400,7 @@ def test_the_sum_of_a_tail(numeric):
         "with a log factor", rest(0.5, factor=lambda k: k + 1), 11 / ctx.mpf(256 * 7), 1e-100
     )
     numeric.agree("one that does not fall", [rest(1), rest(0.5, 1), rest(0.5, 1.01)], math.inf, 0)
+    numeric.agree("one that rises steeply", rest(1e20, factor=lambda k: k + 1), math.inf, 0)
     numeric.agree("one of zeros", rest(0.5, factor=lambda k: 0), 0, 0)
     others = rest(*ratios), rest(0.5, factor=lambda k: 1 / ctx.mpf(k + 1)), rest(0.5, factor=bool)
     numeric.agree("series of other kinds that get a sum", sum(x is not None for x in others), 0, 0)

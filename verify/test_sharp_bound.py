@@ -168,6 +168,8 @@ def test_the_limit(numeric):
         exact = float(ball_bounds.max_wrong_probability(*map(rational, (1, epsilon, 0.25)), 64))
         found = max_wrong_probability(1, epsilon, 0.25), exact
         numeric.agree("q_max at α = 1, δ = ¼ against δ or 1", found, q_max, 1e-14, epsilon=epsilon)
+        masses = np.exp(worst_log_masses(1, epsilon, math.log(0.25), math.log(0.75)))
+        numeric.agree("it and the rest sum to 1", masses.sum(), 1, 1e-14, epsilon=epsilon)
 
 
 def test_either_arm_may_be_best(numeric):

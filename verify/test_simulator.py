@@ -168,8 +168,8 @@ def test_linear_prior(simulated):
 
 
 def test_batches(simulated):
-    """With `batch` = 3, each pick follows the posterior after the last whole batch, on the exact
-    side of a split mode too. An ensemble's member is still a posterior draw."""
+    """With `batch` = 2 or 3, each pick follows the posterior after the last whole batch, on the
+    exact side of a split mode too. An ensemble's member is still a posterior draw."""
     # These priors favour a wrong arm, so that a batch one pull off moves a share by over 0.02.
     # That needs 80,000 picks, by the rule at CHOICES.
     beta = coins([0.9, 0.1], [1, 2], [2, 1])
@@ -189,15 +189,19 @@ def test_batches(simulated):
         # Each run ends inside a batch, whose pulls must not reach the next run.
         records = simulated.trace(problem, policy | {"batch": 3}, 11_500, STEPS[:8])
 
-        def check(batch):
+        def check(records, batch):
             chosen, *histories = picks(records, batch)
-            label = f"batches of 3 on {name}: the picks against their exact law"
+            label = f"batches of {batch} on {name}: the picks against their exact law"
             simulated.choices(label, chosen, oracle.arm_laws(problem, pulling(policy), *histories))
 
-        check(3)
+        check(records, 3)
         for batch in (2, 4):
             with simulated.near_miss(f"batches of {batch} on {name}"):
-                check(batch)
+                check(records, batch)
+        smallest = simulated.trace(problem, policy | {"batch": 2}, 40_000, STEPS[:2])
+        check(smallest, 2)
+        with simulated.near_miss(f"no batches on {name}"):
+            check(smallest, 1)
     opening = ensemble | {"batch": 6, "exploration": {"rate": 1, "decay": 0, "until": 6}}
     name = "3 linear arms, after 6 forced pulls"
     check_sampler(simulated, name, LINEAR, opening, [6, 7], LINEAR_CHOICES)

@@ -144,7 +144,8 @@ def test_beta_picks(simulated):
     """Picks among Beta arms are right with shapes below 1, at 1 and above, alone or mixed."""
     source = stream.stream_from(simulated.rng)
     cases = ([1, 1.5, 4], [1.5, 1, 3]), ([0.4, 1, 1.5], [1.5, 1.5, 1]), ([1, 1.5, 2], [0.4, 1, 5])
-    for a, b in cases:
+    many = [1, 1, 1, 1, 1, 1, 0.4], [4, 5, 6, 4, 5, 6, 1]  # more arms than the state has rows
+    for a, b in (many, *cases):
         picks = repeated(beta.draw_arm, 5 * DRAWS, beta.pack(BetaPosterior(a, b)), source, kind=int)
 
         def check(spread):

@@ -214,6 +214,11 @@ def test_narrow_arms_beside_a_wide_one(numeric):
         apart = [log_best_mass(NORMAL, means, spreads, arm) for arm in range(3)]
         for found in (state.arm_log_probabilities(), apart):
             numeric.agree("log masses", found, expected, 1e-10, 1e4, spread=spread)
+    # The leader's log density is 0 at its peak, where a relative tolerance in logs would vanish.
+    means, spreads = np.array([0, -100, -101]), np.array([math.tau**-0.5, 1, 1])
+    apart = [log_best_mass(NORMAL, means, spreads, arm) for arm in range(3)]
+    found = Gaussian(means, np.diag(spreads**2)).arm_log_probabilities()
+    numeric.agree("log masses", found, apart, 1e-10, 1e4)
     # Twins that are lower than the highest mean, and the highest is wide.
     state = Gaussian([-5, -5, 0.5, 1e-3], np.diag([1e-40, 1e-40, 1, 1e-2]))
     twin = log_ndtr(-5.5) + log_ndtr(-50.01) - math.log(2)

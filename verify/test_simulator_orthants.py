@@ -114,7 +114,8 @@ def test_the_stopping_rule(numeric):
     for arms, promised in ((10, 1e-3), (11, 1e-2)):
         mean, loadings = np.linspace(0, 1, arms), np.cos(np.arange(arms))
         root = np.column_stack([np.eye(arms) * 0.7, loadings])
-        orthants = gaussian_masses.settled_orthants(mean, root, cheap_work=0)
+        # The cheap work runs out just after the first points, so both of its rules apply.
+        orthants = gaussian_masses.settled_orthants(mean, root, cheap_work=400_000)
         numeric.at_most("the estimates", [each.error() for each in orthants], promised / 2)
         exact = one_factor_logs(mean, loadings, np.full(arms, 0.7), reach=9, step=0.25)
         ratios = np.exp([each.log_mass() for each in orthants] - exact)

@@ -186,7 +186,7 @@ def test_linear_limits(numeric):
     numeric.agree("updates that keep their digits, and too many", kept, [1, 0], 0)
     numeric.agree("Π̄ of nearly equal arms", np.exp(near(1e-12).log_region_masses()), 0.5, 1e-12)
     limits = {
-        "a wide prior": (wide, 0.99e10, 1.01e10),
+        "a wide prior": (wide, 1e10 - 0.5, 1e10 + 0.5),
         "a far prior": (lambda mean: wide(5e9, mean), -1.2e9, -1.3e9),
         "more weight": (lambda weight: state.update(0, 1, weight), 200, 210),
         "a narrow prior": (wide, 5e-100, 3e-100),

@@ -112,6 +112,10 @@ def test_the_mapping_everywhere(numeric):
         floor = formulas.least_probability(math, high, epsilon, mass)
         numeric.at_most("q is above the floor", floor / q, 1, 1e-11)
 
+    # Here the second budget allows any cut, but the note's q would raise the first arm's mass.
+    found = two_budget_mapping(with_mass(0.115), 1.1, 0, 1).log_region_masses()[0]
+    numeric.agree("q against the note", math.exp(found), 0.115, 1e-11)
+
 
 def test_draws_follow_the_density(simulated):
     """At α₁ = 2, α₂ = 0 and ε = 1.5, the mapping's draws follow its density."""
