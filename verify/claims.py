@@ -314,6 +314,12 @@ CLAIMS = [
         origin="this project",
     ),
     Claim(
+        id="limits",
+        where="new",
+        statement="Our quadrature, balls and Gaussian masses keep to their stated limits.",
+        origin="this project",
+    ),
+    Claim(
         id="simulator.orthants",
         where="new",
         statement="Our estimate of a Gaussian orthant's mass is within its stated error.",

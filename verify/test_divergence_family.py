@@ -199,6 +199,16 @@ def test_few_bits_or_many(certified):
         certified.increasing("the error is below 2^−bits", error_and_allowance, bits=bits)
 
 
+def test_nearly_equal_laws(numeric):
+    """Between nearly fair coins that differ by h, D_α is about 2h², however many bits h has."""
+    for alpha, power in itertools.product((-1, 0, 0.5, 1, 3), (100, 20_000)):
+        h = fmpq(1, 3) ** power
+        fair, bent, more = ([fmpq(1, 2) + k * h, fmpq(1, 2) - k * h] for k in range(3))
+        for laws in ((fair, bent), (bent, fair), (bent, more)):
+            found = ball_divergence.divergence(rational(alpha), *laws, 64)
+            numeric.agree("D_α over h²", float(found / h**2), 2, 1e-15, alpha=alpha, power=power)
+
+
 def printed_term(alpha, p, q):
     """One outcome's share of the printed formula, with the limits that step 3 gives at zeros."""
     p, q = mpmath.mpf(p), mpmath.mpf(q)

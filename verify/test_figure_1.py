@@ -16,6 +16,7 @@ WEIGHTS, MEANS, SPREADS = np.array([[0.65, 0.35], [-2, 2.5], [0.6, 0.8]])  # as 
 
 def test_one_mode_or_both(numeric):
     """For α ≤ 0 the fit leaves out the smaller mode. For α ≥ ½ it has both within 2 deviations."""
+    numeric.agree("the figure's values of α, against the note's", ALPHAS, [-2, 0, 0.5, 1, 4], 0)
     for alpha in ALPHAS:
         mean, spread = closest_gaussian(alpha)
         reach = abs(MEANS - mean) / spread
@@ -55,7 +56,7 @@ def test_moments_of_the_blend(numeric):
     x = np.linspace(-25, 25, 4001)
     log_p = np.logaddexp.reduce(np.log(WEIGHTS) + norm.logpdf(x[:, None], MEANS, SPREADS), axis=1)
     numeric.agree("the mixture's log density against SciPy", log_mixture(x), log_p, 1e-12)
-    for alpha in filter(None, ALPHAS):
+    for alpha in (-2, -1, 0.5, 1, 1.5, 2, 4):
         mean, spread = closest_gaussian(alpha)
         blend = softmax(alpha * log_p + (1 - alpha) * norm.logpdf(x, mean, spread))
         moments = blend @ x, np.sqrt(blend @ (x - blend @ x) ** 2)

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 from scipy.special import softmax
 
-from approxts.kernels import choice, stream
+from approxts.kernels import choice, stream, tails
 from approxts.kernels.models import beta, correlated, finite, independent, linear, model_of
 from approxts.samplers import budget
 from approxts.samplers.base import Run
@@ -396,6 +396,18 @@ def test_bounds_on_the_wrong_mass(numeric):
             math.log(rivals) - 0.5 / (1 + 1e-6),
             1e-12,
         )
+    # A symmetric Beta's sub-Gaussian variance is its variance, and no Beta of that a + b has more.
+    bound = beta.MODEL.log_not_best_at_most(beta.pack(BetaPosterior([5, 1], [1, 2])), 0)
+    variance = stats.beta.var(3, 3) + stats.beta.var(1.5, 1.5)
+    numeric.agree("Chernoff's bound on Betas", bound, -((5 / 6 - 1 / 3) ** 2) / 2 / variance, 1e-12)
+
+
+def test_quick_logs_and_exponentials(numeric):
+    """Their shortcuts give just what the C library does, down to the last float above 0."""
+    for x in (-1e4, -746.5, -745.5, -745.1, -744.5, -1, -1e-9, 0, 1):
+        numeric.agree("exp", tails.quick_exp(float(x)), math.exp(x), 0, x=x)
+    for x in (0.5, 1, 1 + 1e-9, 2, 3):
+        numeric.agree("log", tails.quick_log(float(x)), math.log(x), 0, x=x)
 
 
 def test_the_ledger(numeric):

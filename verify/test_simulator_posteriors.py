@@ -262,6 +262,11 @@ def test_masses_of_atoms(numeric):
     numeric.agree("Π̄, atoms with ties", found, [0.2 + 0.2, 0.2 + 0.15, 0.15 + 0.1], 1e-14)
     found = np.exp(FinitePosterior(ATOMS[:, :2], WEIGHTS).log_region_masses())
     numeric.agree("a tie counts with Ω₁", found, [0.7, 0.3], 1e-14)
+    points, state = np.vstack([ATOMS, ATOMS + 1]), FinitePosterior(ATOMS, WEIGHTS)
+    masses = np.append(WEIGHTS, np.zeros(len(ATOMS)))
+    for which in (1, [0, 4, 2], [[3, 2], [5, 0], [1, 1]]):
+        found = np.exp(state.log_density(points[which]))
+        numeric.agree("masses at one point, a row or a table of them", found, masses[which], 1e-14)
 
 
 def test_rounding_keeps_a_draw_in_its_region(numeric):
