@@ -170,6 +170,62 @@ def test_what_is_refused(numeric):
     numeric.agree("a box on which q is 0", in_a_square([0, 0.5, 1]), math.inf, 0)
 
 
+def test_a_zero_in_any_piece(numeric):
+    """KL is infinite if q is 0 between two breakpoints, whichever two they are."""
+    for gap in range(4):
+        found = density_divergence(
+            1, lambda x: 0.25, lambda x: (not gap <= x < gap + 1) / 3, range(5), digits=1
+        )
+        numeric.agree("KL of a uniform law from one with a gap", found, math.inf, 0, gap=gap)
+
+
+def test_what_floats_can_show(numeric):
+    """Densities in floats give 12 digits of a divergence. They cannot show that it is 0 or
+    infinite, as their own rounding may have made it so. A law against itself needs no showing."""
+
+    def in_floats(x):
+        return 2 * float(x)
+
+    def exact(x):
+        return 2 * x
+
+    def against(p, q, digits=12):
+        return density_divergence(1, p, q, [1, 2**0.5], digits=digits)
+
+    found = against(in_floats, lambda x: 1 + 2**0.5)
+    expected = math.log(2 / (1 + 2**0.5)) + math.log(2) - 0.5
+    numeric.agree("KL of a ramp from a level", found, expected, 1e-12)
+    numeric.agree("a law against itself", against(in_floats, in_floats), 0, 0)
+
+    def vouched(density, value):
+        ctx = mpmath.MPContext()
+        integrand = Integrand(ctx, ctx.one, density, lambda x: 1, 3)
+        for x in range(1, 300):
+            integrand(Point(ctx.mpf(x), 1, 0))
+        integrand.vouch_for(ctx.mpf(value))
+
+    cases = {"zero": 0, "infinity": math.inf}
+    hold_limits(
+        numeric,
+        {case: (partial(vouched, value=value), exact, in_floats) for case, value in cases.items()},
+    )
+
+
+def test_several_variables_in_any_unit(numeric):
+    """A lattice keeps its relative accuracy for a tiny divergence, and for a peak that its first
+    nodes miss."""
+    tilt = mpmath.mpf(2) ** -40
+
+    def tilted(x, y):
+        return 1 + tilt * (2 * x - 1)
+
+    found = density_divergence(-1, lambda x, y: 1, tilted, [0, 1], [0, 1], digits=3)
+    numeric.agree("χ²/2 of a slight tilt", found, tilt**2 / 6, 1e-3)
+    p, q = (lambda x, y: mpmath.exp(-x / 1e9) / 1e9), (lambda x, y: mpmath.exp(-x / 2e9) / 2e9)
+    found = density_divergence(1, p, q, [0, math.inf], [0, 1], digits=2)
+    numeric.agree("KL of two wide exponentials", found, math.log(2) - 0.5, 1e-2)
+
+
 def pieces(ctx):
     ends = (0, 1), (-3, 1e30), (2, math.inf), (-math.inf, 0), (-math.inf, math.inf)
     return [Piece(ctx, ctx.mpf(low), ctx.mpf(high)) for low, high in ends]
@@ -261,6 +317,9 @@ def test_ordinary_points_are_cheap(numeric):
         for other in (watched, lambda x: 0, lambda x: 100):
             for laws in ((watched, other), (other, watched)):
                 Integrand(ctx, ctx.mpf(0.5), *laws, 15)(piece.point(s))
+    masses_only = Integrand(ctx, ctx.one, watched, lambda x: watched(x), 15)
+    masses_only.is_infinite = True
+    masses_only(Point(ctx.one, 1, 0))
     numeric.at_most("bits at an ordinary point", bits, 128)
 
 
@@ -302,12 +361,14 @@ def panel_of(density, digits=3):
 
 
 def test_the_rule(numeric):
-    """On 17 nodes it is exact to degree 16. Its error is the last three degrees' coefficients."""
-    for degree in (1, 2, 13, 14, 15, 16):
-        integral, error = panel_of(lambda s: 100 + mpmath.chebyt(degree, 2 * s - 1))
-        exact = 0 if degree % 2 else 1 / (1 - degree**2)
-        numeric.agree("a Chebyshev polynomial's integral", integral - 100, exact, 1e-15, 1)
-        numeric.agree("its error estimate", error, int(degree > 13), 1e-15, 1, degree=degree)
+    """It is exact to degree 16 for few digits, and 36 for 15. Its error is the last three degrees'
+    coefficients."""
+    for digits, most in ((3, 16), (15, 36)):
+        for degree in (1, 2, *range(most - 3, most + 1)):
+            integral, error = panel_of(lambda s: 100 + mpmath.chebyt(degree, 2 * s - 1), digits)
+            exact, is_last = 0 if degree % 2 else 1 / (1 - degree**2), int(degree > most - 3)
+            numeric.agree("a Chebyshev polynomial's integral", integral - 100, exact, 1e-15, 1)
+            numeric.agree("its error estimate", error, is_last, 1e-15, 1, degree=degree)
 
 
 def test_a_peak_between_nodes(numeric):
@@ -367,6 +428,8 @@ def test_tails(numeric):
         "infinite on one side only": (cut_off(-1, 1000), REFUSED),
         "infinite on the other side only": (cut_off(-1, 1000), REFUSED),
         "infinite from far out": (plus(slow, cut_off(200, 1000)), REFUSED),
+        "infinite between two samples": (cut_off(0.5, 1), REFUSED),
+        "infinite where nothing else matters": (cut_off(50, 70), REFUSED),
         "a peak past the last sample": (bell(2000, 100), REFUSED),
         "a tail that is no power law": (beyond_1(lambda ctx, s: s**-2), REFUSED),
     }
