@@ -1,5 +1,6 @@
 """Each arm's chance of being best is right, however small it is."""
 
+import itertools
 import math
 from fractions import Fraction
 
@@ -75,6 +76,23 @@ def test_beta_marginals(numeric):
                 found = log_beta_cdf(*shapes, at), *beta_logits.log_cdf(*arrays)
                 if math.isfinite(cdf):
                     numeric.agree("log CDF", found, cdf, 1e-10, 1, shapes=shapes, y=at)
+
+
+def test_beta_cdfs_at_the_limits(numeric):
+    """They keep their digits with a shape of 10¹⁰ beside a small one, and with two tiny shapes."""
+    cases = [(a, b, math.log(a / b)) for a in (2.5e9, 1e10) for b in (0.25, 2.5)]
+    cases += [(1e-40, 1e-43, 0), (1e-43, 1e-40, 50), (1e-12, 1e-15, 50), (1e-9, 1e-50, 5)]
+    for (a, b, centre), offset in itertools.product(cases, (-2, -1, 0.3, 2)):
+        y = centre + offset
+        with mpmath.workdps(80):
+            above = mpmath.betainc(b, a, 0, 1 / (1 + mpmath.exp(y)), regularized=True)
+            cdfs = mpmath.log(1 - above), mpmath.log(above)
+        for arguments, cdf in (((a, b, y), cdfs[0]), ((b, a, -y), cdfs[1])):
+            found = beta_logits.log_cdf(*np.array(arguments)[:, None])
+            numeric.agree("log CDF", found, cdf, 1e-10, 1, arguments=arguments)
+            # The compiled route promises five digits with shapes below 10⁻⁶.
+            found, scale = log_beta_cdf(*arguments), 1e5 if b < 1e-6 else 1
+            numeric.agree("log CDF, compiled", found, cdf, 1e-10, scale, arguments=arguments)
 
 
 def test_two_beta_arms(numeric):
@@ -202,6 +220,25 @@ def test_beta_masses_at_the_limits(numeric):
         # The compiled route promises five digits with shapes below 10⁻⁶.
         found = log_best_mass(BETA, *shapes, 0)
         numeric.agree(label, found, of_three, 1e-10, 1e5, shapes=(a, b, c, d))
+
+
+def test_arms_with_extreme_shapes(numeric):
+    """The one-arm rule and the shared grid agree where every shape is tiny, and where each arm has
+    one near 10¹⁰. No mass is above 1, even by rounding."""
+    rng = numeric.rng
+    for powers, scale in ((((-50, -50), (-10, -10)), 1e5), (((9.3, -1), (10, 1)), 1e4)):
+        for _ in range(8):
+            a, b = 10 ** rng.uniform(*powers, (3, 2)).T
+            apart = [log_best_mass(BETA, a, b, arm) for arm in range(3)]
+            found = BetaPosterior(a, b).arm_log_probabilities()
+            numeric.agree("log masses, by two rules", found, apart, 1e-10, scale, a=a, b=b)
+    for lead in np.linspace(9, 40, 30):
+        logs = [
+            log_best_mass(NORMAL, np.array([lead, 0]), np.array([1, spread]), 0)
+            for spread in (1, 0.01)
+        ]
+        logs.append(log_beta_exceeds(lead**2, 1, 1, lead**2))
+        numeric.at_most("the log of a near certainty", logs, 0)
 
 
 def test_narrow_arms_beside_a_wide_one(numeric):

@@ -97,20 +97,28 @@ def log_beta_cdf(a: float, b: float, y: float) -> float:
         # For a tiny shape the tail's log is proportional to it, and would be lost in rounding.
         least = 1e-6 * min(1.0, a)
         share, a, b, y = min(1.0, b / least), max(b, least), a, -y
-    x = math.exp(y) / (1 + math.exp(y))
-    # The incomplete beta function's continued fraction, evaluated forwards.
-    ratio_up, ratio_down = 1.0, 1 / (1 - (a + b) * x / (a + 1))
-    fraction, change, n = ratio_down, 0.0, 1
-    while abs(change - 1) > 1e-14 and n < MOST_FRACTION_TERMS:
-        n += 1
-        m = n // 2
-        top = -(a + m) * (a + b + m) if n % 2 else m * (b - m)
-        coefficient = top * x / ((a + n - 1) * (a + n))
-        ratio_up, ratio_down = 1 + coefficient / ratio_up, 1 / (1 + coefficient * ratio_down)
-        fraction *= ratio_up * ratio_down
-        change = ratio_up * ratio_down if n % 2 else 0.0
-    log_tail = log_beta_density(a, b, y) + math.log(fraction / a)
+    log_tail = log_beta_density(a, b, y) - math.log(_density_over_cdf(a, b, y))
     return log_complement(share * log_tail) if upper else log_tail
+
+
+def _density_over_cdf(a: float, b: float, y: float) -> float:
+    """By the incomplete beta function's continued fraction, evaluated forwards.
+
+    This is its even part, which takes 1 − x apart from x. The plain one loses digits as a grows.
+    """
+    x, rest = math.exp(y) / (1 + math.exp(y)), 1 / (1 + math.exp(y))
+    gap = a * rest - b * x + 1
+    fraction = a * gap / (a + 1)
+    ratio_up, ratio_down = fraction, 0.0
+    for m in range(1, MOST_FRACTION_TERMS):
+        even = m * (b - m) * x / (a + (2 * m - 1))
+        top = even * (a + (m - 1)) * (a + b + (m - 1)) * x / (a + (2 * m - 1))
+        bottom = m + even + (a + m) * (gap + m * (1 + rest)) / (a + 2 * m + 1)
+        ratio_up, ratio_down = bottom + top / ratio_up, 1 / (bottom + top * ratio_down)
+        fraction *= ratio_up * ratio_down
+        if not abs(ratio_up * ratio_down - 1) > 1e-14:
+            break
+    return fraction
 
 
 def _log_integrand(family: int, first: Array, second: Array, arm: int, z: float) -> float:
