@@ -130,6 +130,21 @@ def test_the_code(numeric):
         numeric.agree("the bound is the least over margins that sum to Δ", best, least, 1e-9)
 
 
+def test_a_lopsided_split(numeric):
+    """Over a long horizon, learning costs the most, and a wrong arm's margin is best left thin."""
+    bandit, horizon = GaussianBandit(np.array([1, 0]), np.array([1, 0]), np.ones(2), 0.4), 10**7
+    schedule = power_schedule(10**4, 1)
+    forced = Forcing.of(schedule, horizon)
+    least, (_, wrong, _) = min(
+        (sum(regret_bound.bound_terms(bandit, 0, 10**4, forced, margins)), margins)
+        for h in range(1, 19)
+        for margins in (Margins(h / 20, w / 20, (20 - h - w) / 20) for w in range(1, 20 - h))
+    )
+    numeric.agree("the wrong arm's best margin", wrong, 1 / 20, 0)
+    found = wrong_pulls_bound(bandit, 0, 10**4, schedule, horizon)
+    numeric.agree("the bound is the least over margins that sum to Δ", found, least, 1e-9)
+
+
 def test_blocks_of_steps(numeric):
     """The blocks cover every step once, and each knows the forcing that came before it."""
     for horizon in (1, 2, 5000):

@@ -140,6 +140,7 @@ def test_extremes(numeric):
         "a tiny divergence": (-1, Gaussian([2.0**-30], [[1]])),
         "a far wider Q": (0.25, Gaussian([1], [[2.0**40]])),
         "a far narrower Q": (-2, Gaussian([1], [[2.0**-40]])),
+        "KL to a Q that is narrower still": (1, Gaussian([1], [[2.0**-400]])),
     }
     for name, (alpha, q) in cases.items():
         with ctx.workprec(300):

@@ -217,6 +217,9 @@ def test_evidence_of_any_size(numeric):
         state = FinitePosterior(atoms, [0.25] * 4, noise_sd).update(0, 0).update(1, 0.6)
         numeric.agree(label, state.weights, expected, 1e-13)
         numeric.agree(label, state.update(1, 0.5).weights, expected, 1e-13)
+    # The same, with two atoms that were far behind, and that the last reward barely tells apart.
+    behind = FinitePosterior([[0, -1e11], [1e10, 0], [1e10, 1]], [0.5, 0.25, 0.25], 1).update(0, 0)
+    numeric.agree(label, behind.update(1, 0).weights, expected[1:], 1e-13)
     for failure in (0, 1):
         coins = FinitePosterior(abs(failure - np.array(twins)), [0.2, 0.2, 0.6])
         state = coins.update(0, failure).update(1, 1 - failure, 1e30).update(1, 1 - failure)
@@ -262,6 +265,10 @@ def test_masses_of_atoms(numeric):
     numeric.agree("Π̄, atoms with ties", found, [0.2 + 0.2, 0.2 + 0.15, 0.15 + 0.1], 1e-14)
     found = np.exp(FinitePosterior(ATOMS[:, :2], WEIGHTS).log_region_masses())
     numeric.agree("a tie counts with Ω₁", found, [0.7, 0.3], 1e-14)
+    rounded = FinitePosterior(ATOMS, WEIGHTS * (1 + 1e-10))
+    numeric.agree("weights that nearly sum to 1 are scaled", rounded.weights, WEIGHTS, 1e-14)
+    draws = np.array([[[0.1, 0.3, 0.2], [0.9, 0.3, 0.2]], [[0, 0, 1], [0.5, 0.6, 0.1]]])
+    numeric.agree("a table of draws' best arms", best_arms(draws, numeric.rng), [[1, 0], [2, 1]], 0)
     points, state = np.vstack([ATOMS, ATOMS + 1]), FinitePosterior(ATOMS, WEIGHTS)
     masses = np.append(WEIGHTS, np.zeros(len(ATOMS)))
     for which in (1, [0, 4, 2], [[3, 2], [5, 0], [1, 1]]):
@@ -274,6 +281,28 @@ def test_rounding_keeps_a_draw_in_its_region(numeric):
     for (a, b), region in itertools.product(((1e-3, 1), (1, 1e-3)), (0, 1)):
         draws = BetaPosterior([a, a], [b, b]).sample_region(region, 100, numeric.rng)
         numeric.less("the loser's draw is below the winner's", *draws.T[[1 - region, region]])
+
+
+def test_every_draw_is_drawn(numeric):
+    """Even the first draw on a region is the generator's: asked for one at a time, each is new.
+    A rare region, or an extreme shape, is no obstacle."""
+    gaussian, rng = Gaussian([1, 0], np.eye(2)), numeric.rng
+    beta, nodes = BetaPosterior([3, 2], [2, 3]), np.array([[-9.0, -1, 1, 9]])
+    routes = {
+        "Gaussian, on Ω₁": lambda: np.diff(gaussian.sample_region(0, 1, rng)),
+        "Gaussian, on Ω₂": lambda: np.diff(gaussian.sample_region(1, 1, rng)),
+        "Beta": lambda: beta.sample_region(1, 1, rng)[0, 0],
+        "under steps": lambda: sample_under_steps(lambda y: -y * y / 2, nodes, 1, rng),
+    }
+    for route, draw in routes.items():
+        # Two of 50 agree to 12 places with a chance below 10⁻⁸.
+        draws = np.unique(np.round([draw() for _ in range(50)], 12))
+        numeric.agree("distinct draws in 50", len(draws), 50, 0, route=route)
+    rare = FinitePosterior([[0.6, 0.5], [0.4, 0.5]], [1, 1e-300])
+    numeric.agree("a region of weight 10⁻³⁰⁰", rare.sample_region(1, 1, rng), [[0.4, 0.5]], 0)
+    for small in (1e-7, 3e-10, 1e-50):
+        draws = BetaPosterior([1e10, small], [small, small]).sample_region(1, 2, rng)
+        numeric.less("the loser's draw is below the winner's", *draws.T)
 
 
 def test_draws(simulated):

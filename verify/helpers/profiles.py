@@ -73,6 +73,11 @@ def up_to(end, profile):
     return limited
 
 
+def only_roughly(profile):
+    """Far out, it is past the limit of bits once a tail's sum asks for hundreds more."""
+    return lambda ctx, s: up_to(100 if ctx.prec > 500 else math.inf, profile)(ctx, s)
+
+
 def with_a_lone_zero(profile, beyond):
     """It is 0 at just one place: the first past `beyond` at which a tail is sampled."""
     ctx = mpmath.MPContext()
