@@ -184,6 +184,11 @@ def test_hard_weights(numeric):
             # A term is exp of up to 700, which magnifies the rounding of its log as much.
             for found in (finite_divergence(alpha, p, q), float(enclosed)):
                 numeric.agree("D_α against 400 digits", found, float(expected), 1e-12, alpha=alpha)
+    for alpha, log_value in itertools.product((3, -2), (708.9, 709.9)):
+        # The divergence is 1/(48q²) to rounding, and the largest float is e^709.8.
+        laws = [[0.5, 0.5], [math.exp(-log_value / 2) / 48**0.5, 1]]
+        found = finite_divergence(alpha, *laws[:: 1 if alpha > 0 else -1])
+        numeric.agree("D_α beside overflow", found, float(mpmath.exp(log_value)), 1e-12)
 
 
 def test_few_bits_or_many(certified):

@@ -220,20 +220,21 @@ def test_the_limits_of_independent_arms(numeric):
 
 
 def test_the_limits_of_correlated_arms(numeric, monkeypatch):
-    """There may be 100 correlated arms, and 5·10⁸ draws over all of them.
+    """There may be 100 correlated arms, and 5·10⁸ draws over all of them. By then the estimated
+    error must be half of what is promised.
 
     So many would take a minute. A stand-in for each orthant counts its draws and makes none.
     """
 
-    def settle(arms, work):
+    def settle(arms, work, error=1):
         class Counted:
-            """It settles after one doubling."""
+            """It has that error until one doubling, and then none."""
 
             def __init__(self, rows, bounds):
                 self.work = work / arms / 2
 
             def error(self):
-                return float(self.work < work / arms)
+                return error * (self.work < work / arms)
 
             def double(self):
                 self.work *= 2
@@ -246,5 +247,9 @@ def test_the_limits_of_correlated_arms(numeric, monkeypatch):
         {
             "arms": (partial(settle, work=1), 100, 101),
             "draws": (partial(settle, 4), 5 * 10**8, 5 * 10**8 + 1),
+            **{
+                f"the error on {arms} arms": (partial(settle, arms, 10**9), error, 1.001 * error)
+                for arms, error in ((3, 5e-4), (10, 5e-4), (11, 5e-3), (100, 5e-3))
+            },
         },
     )

@@ -205,10 +205,12 @@ def test_what_floats_can_show(numeric):
             integrand(Point(ctx.mpf(x), 1, 0))
         integrand.vouch_for(ctx.mpf(value))
 
-    cases = {"zero": 0, "infinity": math.inf}
     hold_limits(
         numeric,
-        {case: (partial(vouched, value=value), exact, in_floats) for case, value in cases.items()},
+        {
+            "zero": (partial(vouched, in_floats), 0.5, 0),
+            "infinity": (partial(vouched, value=math.inf), exact, in_floats),
+        },
     )
 
 

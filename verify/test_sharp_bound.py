@@ -170,6 +170,10 @@ def test_the_limit(numeric):
         numeric.agree("q_max at α = 1, δ = ¼ against δ or 1", found, q_max, 1e-14, epsilon=epsilon)
         masses = np.exp(worst_log_masses(1, epsilon, math.log(0.25), math.log(0.75)))
         numeric.agree("it and the rest sum to 1", masses.sum(), 1, 1e-14, epsilon=epsilon)
+    for delta, halvings in itertools.product((1e-30, 0.01, 0.3), range(80, 130)):
+        found = max_wrong_probability(0, delta * 2.0**-halvings, delta)
+        # It exceeds δ by √(2εδ), which is at most 2⁻³⁹ of it.
+        numeric.agree("q_max at a budget as small as rounding", found, delta, 2.0**-39)
 
 
 def test_either_arm_may_be_best(numeric):

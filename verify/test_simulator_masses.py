@@ -243,8 +243,10 @@ def test_arms_with_extreme_shapes(numeric):
 
 def test_narrow_arms_beside_a_wide_one(numeric):
     """Arms far narrower than the floats near their means have the masses that points would."""
-    for spread, shift in ((1e-8, 0), (1e-16, -(2.0**30)), (1e-60, 2.0**30)):
-        means, spreads = np.array([0.625, 0.5, 0]) + shift, np.array([spread, spread, 1])
+    cases = (1e-8, 0), (1e-16, -(2.0**30)), (1e-60, 2.0**30)
+    for (spread, shift), unit in itertools.product(cases, (2.0**-100, 1, 2.0**100)):
+        means = unit * (np.array([0.625, 0.5, 0]) + shift)
+        spreads = unit * np.array([spread, spread, 1])
         upset = log_ndtr(-0.125 / spread / 2**0.5) + log_ndtr(0.5625)
         expected = [log_ndtr(0.625), upset, log_ndtr(-0.625)]
         state = Gaussian(means, np.diag(spreads**2))

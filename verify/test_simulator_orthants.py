@@ -17,6 +17,7 @@ from constructions.posteriors.masses import (
 from constructions.posteriors.orthant import Orthant, one_at_a_time
 
 from .helpers.integration import one_factor_logs
+from .helpers.limits import refuses
 
 pytestmark = pytest.mark.claim("simulator.orthants")
 
@@ -52,6 +53,31 @@ def test_the_tilt_is_minimax(numeric):
         slopes = (log_ndtr(-cuts) - orthant.shifts * moved).sum(axis=1).imag / 1e-20
         # The saddle is solved to 10⁻¹³ of its terms, which here stay below 10⁵.
         numeric.agree("slopes of the log weight", slopes, 0, 1e-8, 1)
+
+
+def test_saddles_in_narrow_valleys(numeric):
+    """The saddle is found where the directions' scales are decades apart.
+
+    The cases are fixed, as a few such events are refused. Newton's whole steps miss the first two.
+    """
+    cases = [
+        (
+            np.array([[6, 5, 9, 6], [-7, 3, 6, -4], [-7, -2, 0, -4], [8, -6, 9, 4]])
+            * [1, 0.1, 1e-5, 1e-6],
+            np.array([-4e-4, 0.3, 8e-4, 7e-6]),
+        ),
+        (
+            np.array([[0, 4, 7, -2], [-3, -6, 0, 9], [3, 2, -4, -2], [5, -5, 0, 8]])
+            * [1e-4, 1e-5, 1e-5, 1],
+            np.array([4e-7, 3e-3, 8, 50]),
+        ),
+    ]
+    rng = np.random.default_rng(0)
+    for size in (4, 5, 6) * 15:
+        rows = rng.normal(size=(size, size)) * 10 ** -rng.uniform(0, 3, size)
+        cases.append((rows, rng.normal(size=size) * 10 ** rng.uniform(-3, 2)))
+    refused = [refuses(lambda case: Orthant(*case), case) for case in cases]
+    numeric.agree("events that are refused", refused, 0, 0)
 
 
 def test_truncated_normals(numeric):
@@ -103,6 +129,8 @@ def test_the_error_estimate(numeric):
         expected = 4 * stats.sem(masses) / masses.mean()
         # The code takes the spread of the logs, which differs by about their own range.
         numeric.agree("against SciPy", orthant.error(), expected, np.ptp(orthant.log_sums) + 1e-3)
+        settled = Orthant(np.eye(4), np.full(4, 1e6 * bound))
+        numeric.at_most("independent constraints leave no error", settled.error(), 0)
         points = sum(sequence.num_generated for sequence in orthant.sequences)
         numeric.agree("the work, in draws of one constraint", orthant.work, 4 * points, 0)
 

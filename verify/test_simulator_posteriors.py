@@ -242,6 +242,11 @@ def test_arms_in_any_units(numeric):
         numeric.agree(
             "log density", law.log_density(units * points), plain.logpdf(points), 1e-12, 1e3
         )
+    # A vast arm is barely correlated with a tiny one, whose digits it must not swamp.
+    root, units = np.array([[1, 0, 0], [1e-15, 1, 0], [1e-15, 0.5, 1]]), np.array([1e-20, 1, 1e20])
+    law = Gaussian.from_root(np.zeros(3), units[:, None] * root)
+    expected = stats.multivariate_normal(cov=root @ root.T).logpdf(points[:, :3])
+    numeric.agree("log density", law.log_density(units * points[:, :3]), expected, 1e-12, 1e3)
 
 
 def test_which_draws_tie(numeric):
@@ -379,6 +384,9 @@ def test_rejection_from_steps(simulated):
     nodes = np.array([[-9, -2, -1.2, 1.2], [1.2, 1.5, 4, 9]])
     draws = sample_under_steps(lambda y: 7 - y * y / 2, nodes, DRAWS, simulated.rng)
     follows_closely(simulated, "normal draws from six steps", draws, stats.norm())
+    nodes = np.array([[-9.0, -3, 0, 3, 9]])
+    draws = sample_under_steps(lambda y: -y * y / 2, nodes, DRAWS, simulated.rng)
+    follows_closely(simulated, "normal draws from four steep steps", draws, stats.norm())
 
 
 def test_regions_at_extreme_scales(simulated):
