@@ -202,6 +202,7 @@ def test_it_starts_as_theorem_2(numeric):
         )
         numeric.less("q_max < 1 just below z*", max_wrong_probability(alpha, 2, z_star * 0.999), 1)
     numeric.agree("z* = 0 once εα(1−α) ≥ 1", theorem_2_min_z(0.5, 4), 0, 0)
+    numeric.agree("z* is rounded up to 1 at most", theorem_2_min_z(0, 1e-300), 1, 0)
 
 
 def test_the_sampler_plays_it(simulated):

@@ -136,6 +136,14 @@ def test_quadrature_at_any_scale(numeric):
         )
 
 
+def test_a_cliff_in_the_tail(numeric):
+    """A narrow arm cuts off a wide one's tail. The one-arm rule sees that, wherever the cut is."""
+    for place, spread in itertools.product(np.linspace(3, 5, 81), (1e-4, 1e-3)):
+        found = log_best_mass(NORMAL, np.array([place, 0]), np.array([1, spread]), 0)
+        expected = log_ndtr(place / math.hypot(1, spread))
+        numeric.agree("the wide arm's log mass", found, expected, 1e-6, 1, place=place)
+
+
 def test_best_arm_laws(numeric):
     """Π̄ on 2 to 5 arms agrees with a separate integral."""
     rng = numeric.rng

@@ -59,6 +59,7 @@ def test_saddles_in_narrow_valleys(numeric):
     """The saddle is found where the directions' scales are decades apart.
 
     The cases are fixed, as a few such events are refused. Newton's whole steps miss the first two.
+    In the next two, the last steps gain less than the objective's rounding.
     """
     cases = [
         (
@@ -71,6 +72,8 @@ def test_saddles_in_narrow_valleys(numeric):
             * [1e-4, 1e-5, 1e-5, 1],
             np.array([4e-7, 3e-3, 8, 50]),
         ),
+        (np.array([[-5, -1, -7], [-1, 1, -8], [8, -9, -9]]), np.array([-800, 700, 500])),
+        (np.array([[4, 8, 6], [-6, 3, 8], [2, 3, 6]]), np.array([-800, 900, 600])),
     ]
     rng = np.random.default_rng(0)
     for size in (4, 5, 6) * 15:
