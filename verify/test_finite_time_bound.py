@@ -97,6 +97,16 @@ def stated_terms(bandit, alpha, epsilon, chances, margins):
     )
 
 
+def best_split(bandit, gap, alpha, epsilon, forced):
+    """The least bound over margins in twentieths of `gap`, and its margins."""
+    splits = [(h, w, 20 - h - w) for h in range(1, 19) for w in range(1, 20 - h)]
+    with np.errstate(over="ignore"):
+        return min(
+            (sum(regret_bound.bound_terms(bandit, alpha, epsilon, forced, margins)), margins)
+            for margins in map(Margins._make, np.array(splits) * gap / 20)
+        )
+
+
 def test_the_code(numeric):
     """Each term that the code sums is at least the note's, and its grids add under 1%."""
     rng, horizon = numeric.rng, 5000
@@ -121,12 +131,7 @@ def test_the_code(numeric):
         best, gap = wrong_pulls_bound(shuffled, alpha, 1.5, schedule, horizon), 1 - means[1:].max()
         tried = stated_terms(bandit, alpha, 1.5, chances, np.multiply(margins, gap))
         numeric.at_most("the best split against one on its grid", best, 1.01 * sum(tried))
-        splits = ((h, w, 20 - h - w) for h in range(1, 19) for w in range(1, 20 - h))
-        with np.errstate(over="ignore"):
-            least = min(
-                sum(regret_bound.bound_terms(bandit, alpha, 1.5, forced, Margins(*parts)))
-                for parts in np.array([*splits]) * gap / 20
-            )
+        least, _ = best_split(bandit, gap, alpha, 1.5, forced)
         numeric.agree("the bound is the least over margins that sum to Δ", best, least, 1e-9)
 
 
@@ -134,13 +139,8 @@ def test_a_lopsided_split(numeric):
     """Over a long horizon, learning costs the most, and a wrong arm's margin is best left thin."""
     bandit, horizon = GaussianBandit(np.array([1, 0]), np.array([1, 0]), np.ones(2), 0.4), 10**7
     schedule = power_schedule(10**4, 1)
-    forced = Forcing.of(schedule, horizon)
-    least, (_, wrong, _) = min(
-        (sum(regret_bound.bound_terms(bandit, 0, 10**4, forced, margins)), margins)
-        for h in range(1, 19)
-        for margins in (Margins(h / 20, w / 20, (20 - h - w) / 20) for w in range(1, 20 - h))
-    )
-    numeric.agree("the wrong arm's best margin", wrong, 1 / 20, 0)
+    least, margins = best_split(bandit, 1, 0, 10**4, Forcing.of(schedule, horizon))
+    numeric.agree("the wrong arm's best margin", margins.wrong, 1 / 20, 0)
     found = wrong_pulls_bound(bandit, 0, 10**4, schedule, horizon)
     numeric.agree("the bound is the least over margins that sum to Δ", found, least, 1e-9)
 

@@ -190,8 +190,8 @@ def test_what_floats_can_show(numeric):
     def exact(x):
         return 2 * x
 
-    def against(p, q, digits=12):
-        return density_divergence(1, p, q, [1, 2**0.5], digits=digits)
+    def against(p, q):
+        return density_divergence(1, p, q, [1, 2**0.5], digits=12)
 
     found = against(in_floats, lambda x: 1 + 2**0.5)
     expected = math.log(2 / (1 + 2**0.5)) + math.log(2) - 0.5
@@ -364,8 +364,8 @@ def panel_of(density, digits=3):
 
 
 def test_the_rule(numeric):
-    """It is exact to degree 16 for few digits, and 36 for 15. Its error is the last three degrees'
-    coefficients."""
+    """At 3 digits it is exact to degree 16, and at 15 digits to degree 36. Its error is the last
+    three degrees' coefficients."""
     for digits, most in ((3, 16), (15, 36)):
         for degree in (1, 2, *range(most - 3, most + 1)):
             integral, error = panel_of(lambda s: 100 + mpmath.chebyt(degree, 2 * s - 1), digits)

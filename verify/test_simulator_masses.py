@@ -234,7 +234,8 @@ def test_arms_with_extreme_shapes(numeric):
     """The one-arm rule and the shared grid agree where every shape is tiny, and where each arm has
     one near 10¹⁰. No mass is above 1, even by rounding."""
     rng = numeric.rng
-    for powers, scale in ((((-50, -50), (-10, -10)), 1e5), (((9.3, -1), (10, 1)), 1e4)):
+    tiny, lopsided = ((-50, -50), (-10, -10)), ((9.3, -1), (10, 1))  # ranges of log₁₀ (a, b)
+    for powers, scale in ((tiny, 1e5), (lopsided, 1e4)):  # five digits are promised, or six
         for _ in range(8):
             a, b = 10 ** rng.uniform(*powers, (3, 2)).T
             apart = [log_best_mass(BETA, a, b, arm) for arm in range(3)]
@@ -245,6 +246,8 @@ def test_arms_with_extreme_shapes(numeric):
             log_best_mass(NORMAL, np.array([lead, 0]), np.array([1, spread]), 0)
             for spread in (1, 0.01)
         ]
+        # Beside a far wider arm, the trapezoid rule overshoots by 5·10⁻⁹.
+        logs.append(log_best_mass(NORMAL, np.array([100 * lead, 0]), np.array([1, 100]), 0))
         logs.append(log_beta_exceeds(lead**2, 1, 1, lead**2))
         numeric.at_most("the log of a near certainty", logs, 0)
 
