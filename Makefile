@@ -1,19 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
-ON_ALL_CORES := -n auto --maxprocesses=8 --dist=worksteal
+TESTS := $(BIN)/pytest -q -n 2 --dist loadgroup tests/
 
-.PHONY: verify prove test lint test-install record bench mutants
+.PHONY: verify prove test test-all lint clean-tree record bench mutants
 
 verify: .venv/runtime
-	$(BIN)/pytest verify/ $(ON_ALL_CORES)
+	$(BIN)/pytest verify/
 
 prove: .venv/runtime
-	$(BIN)/pytest verify/ $(ON_ALL_CORES) --prove
+	$(BIN)/pytest verify/ --prove
 
 test: lint
 	$(BIN)/pytest -q --doctest-modules approxts constructions
-	$(BIN)/pytest -q -n 2 --dist loadgroup tests/
-	$(BIN)/pytest verify/ $(ON_ALL_CORES) $(if $(CI),--prove)
+	$(TESTS) -m "not slow"
+	$(BIN)/pytest verify/ --no-prove
+
+test-all: test
+	$(TESTS) -m slow
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -21,11 +24,12 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-test-install: .venv/dev
-	$(BIN)/pytest -q tests/project/installed.py
+clean-tree:
+	@changes=$$(git status --porcelain) && test -z "$$changes" || \
+	    { echo "Commit your changes first, so that the record names what it checked."; exit 1; }
 
-record: .venv/runtime
-	$(BIN)/pytest verify/ $(ON_ALL_CORES) --prove --results=verify/recorded.json
+record: clean-tree .venv/runtime
+	$(BIN)/pytest verify/ --prove --results=verify/recorded.json
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.against_release
@@ -38,9 +42,9 @@ mutants: .venv/dev
 
 .venv/runtime: pyproject.toml pins.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q -c pins.txt -e .
+	$(BIN)/python -m pip install -qq -c pins.txt -e .
 	touch $@
 
 .venv/dev: .venv/runtime
-	$(BIN)/python -m pip install -q -c pins.txt -e ".[dev]"
+	$(BIN)/python -m pip install -qq -c pins.txt -e ".[dev]"
 	touch $@

@@ -1,4 +1,4 @@
-"""This checkout's times beside the first release's, in one run on one machine, without Coq."""
+"""This checkout's times beside the last release's, in one run on one machine."""
 
 import os
 import subprocess
@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import psutil
 
-ROOT, RELEASE = Path(__file__).parents[1], "125afb2"
+ROOT, RELEASE = Path(__file__).parents[1], "54f1e48"
 SECONDS_BETWEEN_LOOKS = 0.25  # looking more often would take a share of a core from the command
 COMMANDS = {
     "verify": ["verify"],
+    "verify, one claim with Coq": ["verify", "--prove", "--claim", "lemma-2"],
     "figures": ["figures", "--out", "{scratch}/figures"],
     "simulate": ["simulate", "examples/section-3.toml"],
 }
@@ -38,7 +39,9 @@ def resident_megabytes(process: psutil.Process) -> float:
 
 def cost(checkout: Path, arguments: list[str], scratch: str) -> Cost:
     """`scratch` holds the cache of compiled kernels, so a new one means a first run."""
-    settings = {"PYTHONPATH": str(checkout), "XDG_CACHE_HOME": scratch, "PATH": ""}
+    settings = {"PYTHONPATH": str(checkout), "XDG_CACHE_HOME": scratch}
+    if "--prove" not in arguments:
+        settings["PATH"] = ""  # which hides Coq
     command = [sys.executable, "-m", "approxts", *(a.format(scratch=scratch) for a in arguments)]
     start, peak = time.perf_counter(), 0.0
     with psutil.Popen(
@@ -53,19 +56,23 @@ def cost(checkout: Path, arguments: list[str], scratch: str) -> Cost:
     return Cost(time.perf_counter() - start, peak)
 
 
+def compare(name: str, arguments: list[str], release: Path) -> None:
+    """Each side has a cache of its own, which is empty for the first run."""
+    with tempfile.TemporaryDirectory() as theirs, tempfile.TemporaryDirectory() as ours:
+        for run in ("first run", "again"):
+            before = cost(release, arguments, theirs)
+            now = cost(ROOT, arguments, ours)
+            share = now.seconds / before.seconds
+            print(f"{name}, {run}: {now}; release {before}; {share:.2f} of its time", flush=True)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         release = Path(folder)
         subprocess.run(["git", "clone", "-q", "--no-checkout", ROOT, release], check=True)
         subprocess.run(["git", "-C", release, "checkout", "-q", RELEASE], check=True)
         for name, arguments in COMMANDS.items():
-            with tempfile.TemporaryDirectory() as scratch:
-                before = cost(release, arguments, scratch)
-                print(f"{name}, release: {before}", flush=True)
-                for run in ("first run", "again"):
-                    now = cost(ROOT, arguments, scratch)
-                    share = now.seconds / before.seconds
-                    print(f"{name}, {run}: {now}, {share:.2f} of the release's time", flush=True)
+            compare(name, arguments, release)
         for checkout in (release, ROOT):
             print(f"The simulator, {'now' if checkout == ROOT else 'release'}:", flush=True)
             subprocess.run([sys.executable, "-m", "benchmarks.simulator"], cwd=checkout, check=True)

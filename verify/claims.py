@@ -306,52 +306,12 @@ CLAIMS = [
         "inference and ensembles lose by the data that they gather.",
         figures=["figure-3a", "figure-3b"],
     ),
-    # The code that the checks run
-    Claim(
-        id="quadrature",
-        where="new",
-        statement="Our quadrature gives D_α between densities to the digits that are asked for.",
-        origin="this project",
-    ),
-    Claim(
-        id="limits",
-        where="new",
-        statement="Our quadrature, balls and Gaussian masses keep to their stated limits.",
-        origin="this project",
-    ),
-    Claim(
-        id="simulator.orthants",
-        where="new",
-        statement="Our estimate of a Gaussian orthant's mass is within its stated error.",
-        origin="this project",
-    ),
-    Claim(
-        id="simulator.masses",
-        where="new",
-        statement="Our Gaussian and Beta best-arm probabilities keep their digits in any tail.",
-        origin="this project",
-        rests_on=["simulator.orthants"],
-    ),
-    Claim(
-        id="simulator.posteriors",
-        where="new",
-        statement="Our Gaussian, linear, Beta and finite posteriors obey Bayes' rule, and their "
-        "masses and draws follow their densities.",
-        origin="this project",
-        rests_on=["simulator.masses"],
-    ),
-    Claim(
-        id="simulator.kernels",
-        where="new",
-        statement="The compiled random numbers, posterior updates and draws follow their laws.",
-        origin="this project",
-    ),
+    # The code that the simulated checks run
     Claim(
         id="simulator",
         where="new",
-        statement="The simulator's rewards, priors, schedules and samplers are those of the paper.",
+        statement="The rewards, priors, schedules and samplers that we simulate are the paper's.",
         origin="this project",
-        rests_on=["simulator.posteriors", "simulator.kernels"],
         vouches_for="simulated",
     ),
     # Variational inference as generalised Bayes

@@ -4,13 +4,29 @@ import gc
 import os
 from pathlib import Path
 
+import pytest
+
 from approxts import Paper
+from approxts.claims.workers import MOST_USUAL_WORKERS
 from approxts.figures.registry import FIGURES
 from constructions import formulas
 
 from .claims import CLAIMS, PAPER_ORDER, REDIRECTS
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """A plain `pytest verify/` uses every core. With -n 0 it keeps to one process."""
+    option = config.option
+    has_a_choice = getattr(option, "numprocesses", 0) is None and not hasattr(config, "workerinput")
+    is_whole_run = [Path(each).resolve() for each in config.args] == [ROOT / "verify"]
+    is_watched = option.usepdb or option.capture == "no" or option.collectonly
+    if has_a_choice and is_whole_run and not option.keyword and not is_watched:
+        option.numprocesses = "auto"
+        option.maxprocesses = MOST_USUAL_WORKERS
+        option.dist = "worksteal"
 
 
 def pytest_configure():
@@ -50,7 +66,7 @@ def pytest_approxts_paper():
         citation="My Phan, Yasin Abbasi-Yadkori and Justin Domke. Thompson Sampling with "
         "Approximate Inference. Advances in Neural Information Processing Systems 32, 2019.",
         install="pip install .     # in a checkout of approxts, with Python 3.11 or later\n"
-        "apt install coq   # optional: without it, no claim has the basis kernel",
+        "apt install coq   # optional: without it, the kernel's results are the recorded ones",
         terms="A sampler draws from an approximation of the posterior Π. Its error is D_α, the "
         "α-divergence from Π to the approximation: a large α punishes one that is too narrow, and "
         "a small α one that is too wide. The budget ε is the most error allowed at a step. A "
@@ -58,8 +74,8 @@ def pytest_approxts_paper():
         "means, T is the horizon, and p_t is the chance of a forced, uniform pull at step t.",
         trusted=[
             "Language models wrote the proofs and the Coq statements, with no human review.",
-            "We had the paper's main text only. The proofs are our own, so the verdicts are about "
-            "its statements and not its appendices. Two constants of its experiments are assumed.",
+            "We had the paper's main text only, so the proofs are our own, and two constants of "
+            "its experiments are assumed.",
         ],
         order=PAPER_ORDER,
         highlights=["sharp-bound", "finite-time-bound", "schedule-lower-bound"],

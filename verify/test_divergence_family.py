@@ -12,7 +12,6 @@ from scipy.stats import entropy
 from constructions import ball_divergence, formulas
 from constructions.balls import ARB, rational
 from constructions.float_divergence import finite_divergence
-from constructions.quadrature import density_divergence
 
 from .helpers.divergences import generator, two_point_divergence
 from .helpers.strategies import ALPHAS, law, pairs_of_counts
@@ -141,7 +140,7 @@ def test_three_arithmetics_agree(numeric):
 
 
 def test_orientation(numeric):
-    """D_0 is KL(Q, P) and D_1 is KL(P, Q), against SciPy and a textbook integral."""
+    """D_0 is KL(Q, P) and D_1 is KL(P, Q), against SciPy."""
     p, q = [0.2, 0.5, 0.3], [0.4, 0.4, 0.2]
     numeric.agree("D_0 = KL(Q,P)", finite_divergence(0, p, q), entropy(q, p), 1e-14)
     numeric.agree("D_1 = KL(P,Q)", finite_divergence(1, p, q), entropy(p, q), 1e-14)
@@ -154,17 +153,6 @@ def test_orientation(numeric):
         numeric.record(
             label, finite_divergence(alpha, p, q), against=f"printed formula: {printed:.4g}"
         )
-    slow, fast = (lambda x: mpmath.exp(-x)), (lambda x: 2 * mpmath.exp(-2 * x))
-    with mpmath.workdps(40):
-        for alpha, known in {0: mpmath.log(2) - 0.5, 1: 1 - mpmath.log(2), 2: mpmath.inf}.items():
-            found = density_divergence(alpha, slow, fast, [0, 1, 10, mpmath.inf], digits=30)
-            numeric.agree(
-                "quadrature against the known D_α of two exponential laws",
-                found,
-                known,
-                1e-30,
-                alpha=alpha,
-            )
 
 
 def test_hard_weights(numeric):

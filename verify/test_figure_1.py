@@ -1,17 +1,20 @@
 """Figure 1: the Gaussian closest to a mixture of two, as α varies."""
 
-import mpmath
+import math
+
 import numpy as np
 import pytest
+from scipy.integrate import quad
 from scipy.special import ndtr, softmax
 from scipy.stats import norm
 
-from constructions.projection import ALPHAS, MIXTURE, closest_gaussian, log_mixture
-from constructions.quadrature import density_divergence
+from constructions import formulas
+from constructions.projection import ALPHAS, closest_gaussian, log_mixture
 
 pytestmark = pytest.mark.claim("figure-1")
 
 WEIGHTS, MEANS, SPREADS = np.array([[0.65, 0.35], [-2, 2.5], [0.6, 0.8]])  # as the note states
+REACH = 18  # past 7 deviations of the widest fit, and short of where a density underflows
 
 
 def test_one_mode_or_both(numeric):
@@ -71,23 +74,24 @@ def test_moments_of_the_blend(numeric):
 
 def test_the_fit_is_a_minimum(numeric):
     """By independent quadrature, moving either parameter raises the divergence."""
+    components = list(zip(WEIGHTS, MEANS, SPREADS, strict=True))
 
-    def normal(mean, spread, weight=1):
-        with mpmath.workdps(30):
-            mean, spread, weight = (mpmath.mpf(str(each)) for each in (mean, spread, weight))
-            height, curvature = weight * mpmath.npdf(0, 0, spread), -1 / (2 * spread**2)
-        return lambda x: height * mpmath.exp(curvature * (x - mean) ** 2)
+    def density(x, mean, spread):
+        return math.exp(-(((x - mean) / spread) ** 2) / 2) / (spread * math.sqrt(2 * math.pi))
 
-    first, second = (normal(*shape, weight) for weight, *shape in MIXTURE)
+    def divergence(alpha, mean, spread):
+        """Its least and greatest value, by QUADPACK's estimate of its own error."""
 
-    def mixture(x):
-        return first(x) + second(x)
+        def term(x):
+            p = sum(weight * density(x, *shape) for weight, *shape in components)
+            return p * formulas.generator(math, alpha, density(x, mean, spread) / p)
 
-    def error(alpha, mean, spread):
-        breakpoints = [-30, -2, 2.5, 30]
-        return density_divergence(alpha, mixture, normal(mean, spread), breakpoints, digits=8)
+        value, error = quad(term, -REACH, REACH, points=MEANS, epsabs=1e-11, epsrel=1e-11)
+        return value - error, value + error
 
-    for alpha in numeric.size((0, 4), ALPHAS):
+    for alpha in ALPHAS:
         fit = np.array(closest_gaussian(alpha))
-        moved = [error(alpha, *(fit + step)) for step in 0.01 * np.vstack([np.eye(2), -np.eye(2)])]
-        numeric.less("no neighbour is closer", error(alpha, *fit), moved, alpha=alpha)
+        _, at_most = divergence(alpha, *fit)
+        for step in 0.01 * np.vstack([np.eye(2), -np.eye(2)]):
+            at_least, _ = divergence(alpha, *(fit + step))
+            numeric.less("no neighbour is closer", at_most, at_least, alpha=alpha)

@@ -21,6 +21,7 @@ from approxts.claims.verdicts.results import (
     voucher,
     with_foundations,
 )
+from approxts.claims.verdicts.terminal import Outline
 from constructions.errors import InputError
 
 CHECK = pytest.StashKey[Check]()
@@ -51,6 +52,7 @@ class Catalogue(BaseModel):
     claims: list[Claim]
     checks: dict[str, tuple[str, Check]]  # by pytest's node id: the claim, and the check
     recorded: Path | None
+    outline: Outline
 
 
 class Collector:
@@ -104,6 +106,12 @@ class Collector:
             claims=list(claims.values()),
             checks={item.nodeid: (name, item.stash[CHECK]) for name, item in self.items},
             recorded=paper.recorded,
+            outline=Outline(
+                titles={name: paper.heading(name) for name in claims},
+                order=list(paper.order),
+                highlights=list(paper.highlights),
+                trusted=list(paper.trusted),
+            ),
         )
 
     def _note_calls(self, formulas: ModuleType) -> dict[str, str]:

@@ -13,6 +13,11 @@ from constructions.errors import InputError
 MOST_NOTE_BYTES = 2**20
 
 
+def title_of(markdown: str) -> str:
+    first_line = markdown.lstrip().partition("\n")[0]
+    return first_line[2:].strip() if first_line.startswith("# ") else ""
+
+
 class Drawing(Protocol):
     def save(self, folder: Path, name: str) -> None: ...
 
@@ -38,14 +43,14 @@ class Paper:
     recorded: Path | None = None  # the results file that each run must reproduce
     command: str | None = None  # what reruns the checks, if not pytest on their folder
     formulas: ModuleType | None = None  # the report shows those of its functions that a check calls
-    # The rest is for the report alone.
+    # The rest shape the summary and the report.
     url: str = ""  # where to read the paper
     citation: str = ""  # its reference
     install: str = ""  # the shell commands that set up a rerun
     terms: str = ""  # a paragraph that defines the symbols in the claims' statements
     trusted: Sequence[str] = ()  # sentences on what no check can show, such as who wrote the proofs
     order: Sequence[str] = ()  # ids, as the paper has them; other claims follow as declared
-    highlights: Sequence[str] = ()  # the ids of the additions that the first page quotes
+    highlights: Sequence[str] = ()  # the ids of the additions that are quoted first
     guides: Sequence[Path] = ()  # Markdown pages to include; newcomers are sent to the first
     api: str = ""  # a module whose public names get a reference page
     # For the address of a check that is gone, as (claim id, check name): the claim to see instead.
@@ -64,6 +69,10 @@ class Paper:
             raise InputError(f"url must start with https:// or http://, and {self.url} does not")
         if self.notes and not Path(self.notes).is_dir():  # or every proof would go unseen
             raise InputError(f"notes must be a folder, and there is none at {self.notes}")
+
+    def heading(self, name: str) -> str:
+        """The title of a claim's note, or else its id."""
+        return title_of(self.note(name) or "") or name
 
     def note(self, name: str) -> str | None:
         path = Path(self.notes, f"{name}.md") if self.notes else None

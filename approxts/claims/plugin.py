@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from approxts.claims import evidence, recording
-from approxts.claims.catalogue import Collector, declared_paper
+from approxts.claims.catalogue import Collector
+from approxts.claims.formal_fixture import Proofs, proofs_of
 from approxts.claims.paper import Paper
-from approxts.claims.proofs import coq
-from approxts.claims.proofs.kernel import Kernel
 from approxts.claims.session import Verification
 from approxts.claims.verdicts.results import Claim
 from approxts.claims.workers import SCRATCH, Controller, Worker
@@ -37,7 +36,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("approxts").addoption
     add("--seed", type=int, default=0, help="seed for every simulation and search (default 0)")
     add("--thorough", action="store_true", help="more examples and longer horizons")
-    add("--prove", action="store_true", help="require Coq, so that the formal checks run")
+    add("--prove", action="store_true", default=None, help="require Coq, and rerun its proofs")
+    add("--no-prove", action="store_false", default=None, dest="prove", help="do not run Coq")
     add("--results", type=Path, metavar="FILE", help="write verdicts and measurements as JSON")
     add("--claim", action="append", metavar="ID", help="check this claim and what it rests on")
 
@@ -81,15 +81,11 @@ def simulated(request: pytest.FixtureRequest) -> "evidence.Simulated":
 
 
 @pytest.fixture(scope="session")
-def _kernel(pytestconfig: pytest.Config) -> Kernel:
-    paper = declared_paper(pytestconfig)
-    if paper is None or paper.proofs is None:
-        pytest.fail("a formal check needs a Paper with proofs", pytrace=False)
-    if not coq.is_installed():
-        pytest.skip("Coq is not on the PATH")
-    return Kernel(Path(paper.proofs), pytestconfig.stash[SCRATCH], paper.generated_proofs)
+def _proofs(request: pytest.FixtureRequest) -> Proofs:
+    return proofs_of(request.session)
 
 
 @pytest.fixture
-def formal(request: pytest.FixtureRequest, _kernel: Kernel) -> "evidence.Formal":
-    return evidence.Formal(_settings(request), _kernel)
+def formal(request: pytest.FixtureRequest, _proofs: Proofs) -> "evidence.Formal":
+    claimed = _proofs.claimed(request.node.get_closest_marker("claim").args[0])
+    return evidence.Formal(_settings(request), _proofs.project, claimed, _proofs.source)

@@ -5,7 +5,7 @@ from collections.abc import Generator
 import pytest
 
 from approxts.claims.catalogue import CHECK
-from approxts.claims.verdicts.results import Check
+from approxts.claims.verdicts.results import Check, Status
 
 ATTRIBUTE = "approxts_check"
 
@@ -40,10 +40,24 @@ def pytest_runtest_makereport(
     report = yield
     if check := item.stash.get(CHECK, None):
         if report.failed:
-            check.status = "failed"
+            check.status = _status(call.excinfo.value if call.excinfo else None)
             check.failure = _message(call.excinfo.value) if call.excinfo else str(report.longrepr)
         setattr(report, ATTRIBUTE, check.model_dump_json())
     return report
+
+
+def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] | None:
+    """pytest counts an undecided check among its failures, but need not call it one."""
+    check = carried_by(report) if report.failed and report.when == "call" else None
+    return ("failed", "U", "UNDECIDED") if check and check.status == "undecided" else None
+
+
+def _status(error: BaseException | None) -> Status:
+    """Only an assertion that is false counts against a claim. A crash does not."""
+    from approxts.claims.evidence.base import Undecided
+
+    is_refutation = isinstance(error, AssertionError) and not isinstance(error, Undecided)
+    return "failed" if is_refutation else "undecided"
 
 
 def _message(error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """Judging one pytest session from its reports, and saying what it found."""
 
+import shutil
 import time
 from collections.abc import Generator
 from pathlib import Path
@@ -7,18 +8,19 @@ from pathlib import Path
 import pytest
 
 from approxts.claims.catalogue import Catalogue, Collector
+from approxts.claims.formal_fixture import runs_coq
 from approxts.claims.proofs import coq
 from approxts.claims.recording import carried_by
 from approxts.claims.verdicts.environment import commit, platform_name, versions
 from approxts.claims.verdicts.judge import judge
 from approxts.claims.verdicts.reader import read_results
 from approxts.claims.verdicts.reproduction import account, is_unexplained
-from approxts.claims.verdicts.results import Check, Results
-from approxts.claims.verdicts.terminal import print_verdicts
-from approxts.claims.verdicts.wording import without_coq
+from approxts.claims.verdicts.results import Check, Results, formal_proofs
+from approxts.claims.verdicts.terminal import Summary
 from approxts.files import staged
-from approxts.terminal import printable
 from constructions.errors import InputError
+
+WIDEST_SUMMARY = 100
 
 
 class Verification:
@@ -68,9 +70,9 @@ class Verification:
         self.results = self._judged(catalogue)
         unsaved = self._save(self.results)
         recorded = self._compare(self.results, catalogue.recorded)
-        has_formal = any(check.kind == "formal" for _, check in catalogue.checks.values())
-        if has_formal and not coq.is_installed():
-            self.comparison.insert(0, without_coq(recorded))
+        formal = [check for check in self.found.values() if check.kind == "formal"]
+        if formal and not runs_coq(session.config):
+            self.comparison.insert(0, _without_coq(formal))
         differs = recorded is not None and is_unexplained(recorded, self.results)
         if gave_up or (differs and exitstatus == pytest.ExitCode.OK):
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
@@ -93,15 +95,16 @@ class Verification:
         for node, (claim, listed) in catalogue.checks.items():
             check = self.found.get(node, listed)
             if node in self.crashes:
-                check.status, check.failure = "failed", self.crashes[node]
+                check.status = "undecided"
+                check.failure = self.crashes[node]
             by_claim.setdefault(claim, []).append(check)
-        ran = [check for check in self.found.values() if check.status != "not run"]
+        proofs = formal_proofs(self.found.values())
         return Results(
             paper=catalogue.paper,
             seed=self.option.seed,
             thorough=self.option.thorough,
             seconds=round(time.monotonic() - self.started, 1),
-            versions=versions(with_coq=any(check.kind == "formal" for check in ran)),
+            versions=versions(with_coq=any(not proof.recorded for proof in proofs)),
             platform=platform_name(),
             commit=commit() if self.destination else None,
             claims=judge(catalogue.claims, by_claim),
@@ -123,6 +126,25 @@ class Verification:
         self, terminalreporter: pytest.TerminalReporter
     ) -> Generator[None, None, None]:
         yield
-        if self.results:
-            print_verdicts(self.results, terminalreporter, self.option.claim or ())
-            terminalreporter.write_line(printable("\n".join(["", *self.comparison])))
+        if self.results and self.collector.catalogue:
+            width = min(shutil.get_terminal_size().columns, WIDEST_SUMMARY)
+            outline = self.collector.catalogue.outline
+            Summary(self.results, outline, terminalreporter, width).write(
+                chosen=self.option.claim or (),
+                verbose=self.option.verbose > 0,
+                remarks=self.comparison,
+            )
+
+
+def _without_coq(formal: list[Check]) -> str:
+    """What became of the formal checks in a run that did not use Coq."""
+    remedy = "drop --no-prove" if coq.is_installed() else coq.INSTALL
+    recorded = len(formal_proofs(formal))
+    if recorded == len(formal):
+        outcome = "Its results are the record's, whose digest of the proofs matches this run's."
+    else:
+        outcome = (
+            f"For {len(formal) - recorded} of its {len(formal)} checks there is no recorded result "
+            "with this run's digest, so those count for nothing."
+        )
+    return f"Coq did not run. {outcome} To run it: {remedy}."

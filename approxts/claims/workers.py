@@ -9,6 +9,8 @@ import pytest
 from approxts.claims.catalogue import Catalogue, Collector
 
 SCRATCH = pytest.StashKey[Path]()
+# Each takes some 500 MB, and past this many the longest check sets the time.
+MOST_USUAL_WORKERS = 8
 
 
 class Node(Protocol):

@@ -1,6 +1,7 @@
 """`approxts verify`, `approxts figures` and `approxts report`."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -24,13 +25,13 @@ PaperFolder = Annotated[
     Option(metavar="DIR", help="Your own folder of checks, in place of ours. Its code is run."),
 ]
 PYTEST_USAGE_ERROR = 4
-# Each takes some 500 MB, and past this many the longest check sets the time.
-MOST_USUAL_WORKERS = 8
 
 
 def run_checks(paper: Path | None, workers: int | None, *arguments: str) -> int:
     """Run a folder's checks, unaffected by the current folder or by other pytest plugins."""
     from joblib import cpu_count  # it knows of a container's limits
+
+    from approxts.claims.workers import MOST_USUAL_WORKERS
 
     if paper and not (paper / "conftest.py").is_file():
         raise InputError(f"paper must be a folder with a conftest.py, and {paper} is not")
@@ -39,9 +40,12 @@ def run_checks(paper: Path | None, workers: int | None, *arguments: str) -> int:
     # These keep the current folder off the import path, and bytecode out of the install.
     environment |= {"PYTHONSAFEPATH": "1", "PYTHONDONTWRITEBYTECODE": "1"}
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "xdist"]
+    command += ["-o", "verbosity_test_cases=-1"]  # a dot for each check, even with -v
     workers = workers or min(cpu_count(), MOST_USUAL_WORKERS)
     if workers > 1:
         command += [f"--numprocesses={workers}", "--dist=worksteal"]
+    else:
+        command.append("--numprocesses=0")
     if paper:
         command += ["-p", "approxts.plugin", "--tb=short", str(paper.resolve())]
     else:
@@ -49,6 +53,7 @@ def run_checks(paper: Path | None, workers: int | None, *arguments: str) -> int:
         command += ["--assert=plain", str(bundled("verify"))]  # our checks have no `assert`
     if sys.stdout.isatty():
         command.append("--color=yes")
+        environment["COLUMNS"] = str(shutil.get_terminal_size().columns)
     status = _relayed([*command, *arguments], environment)
     if status == PYTEST_USAGE_ERROR:
         raise Exit(2)
@@ -79,7 +84,11 @@ def verify(
     claim: Annotated[
         list[str] | None, Option(metavar="ID", help="Only this claim, with its evidence.")
     ] = None,
-    prove: Annotated[bool, Option("--prove", help="Require Coq, so that its checks run.")] = False,
+    prove: Annotated[
+        bool | None,
+        Option("--prove/--no-prove", help="Require Coq, or skip it. [default: use it if found]"),
+    ] = None,
+    verbose: Annotated[bool, Option("--verbose", "-v", help="List every claim.")] = False,
     workers: Annotated[
         int | None,
         Option(metavar="N", min=1, max=256, help="Processes. [default: one a core, up to 8]"),
@@ -90,8 +99,10 @@ def verify(
     arguments = [f"--seed={seed}", *(f"--claim={each}" for each in claim or ())]
     if thorough:
         arguments.append("--thorough")
-    if prove:
-        arguments.append("--prove")
+    if prove is not None:
+        arguments.append("--prove" if prove else "--no-prove")
+    if verbose:
+        arguments.append("--verbosity=1")
     if results:
         arguments.append(f"--results={results.resolve()}")
     raise Exit(run_checks(paper, workers, *arguments))
@@ -132,8 +143,10 @@ def report(
             run = read_results(fresh)
         with progress_bar("Building") as progress:
             write_site(_paper_of(run, subject, chosen=paper is not None), run, folder, progress)
-    failed = [claim.id for claim in run.claims if claim.verdict == "failed"]
-    print(f"Open {out / 'index.html'}" + (f"\nFailed: {', '.join(failed)}" if failed else ""))
+    print(f"Open {out / 'index.html'}")
+    for verdict in ("failed", "undecided"):
+        if names := [claim.id for claim in run.claims if claim.verdict == verdict]:
+            print(f"{verdict.capitalize()}: {', '.join(names)}")
     raise Exit(status)
 
 

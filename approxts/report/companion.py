@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from approxts.claims.paper import Paper
+from approxts.claims.paper import Paper, title_of
 from approxts.claims.verdicts.obligations import read_steps
 from approxts.claims.verdicts.results import Claim, Finding, Results
 from approxts.report.markup import anchor
@@ -19,11 +19,6 @@ GROUPS = {
 OTHER_NOTES = {"errata": "errata", "README": "notation"}  # each one's page
 
 AnyClaim = TypeVar("AnyClaim", bound=Claim)
-
-
-def title_of(markdown: str) -> str:
-    first_line = markdown.lstrip().partition("\n")[0]
-    return first_line[2:].strip() if first_line.startswith("# ") else ""
 
 
 class Companion:

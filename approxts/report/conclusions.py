@@ -1,35 +1,47 @@
 """What a run shows, in plain sentences that the pages and both tables share."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from approxts.claims.verdicts import wording
-from approxts.claims.verdicts.judge import MEANINGS
+from approxts.claims.verdicts.judge import UNSETTLED
 from approxts.claims.verdicts.results import Check, Commit, Finding, formal_proofs
-from approxts.claims.verdicts.wording import listed
+from approxts.claims.verdicts.wording import NOT_RERUN, counted, listed, tally
 from approxts.report.companion import PAPERS_OWN, Companion
 
-UNSETTLED = ("failed", "unchecked")
 MOST_NAMED = 4
+# For each unsettled verdict: how to say it, and the statuses of checks that can cause it.
+OUTCOMES = {"failed": "failed", "undecided": "is undecided", "unchecked": "is unchecked"}
+CAUSES = {
+    "failed": {"failed": "failed"},
+    "undecided": {
+        "undecided": "could not decide",
+        "failed": "contradicted its proof in a simulation",
+        "void": "gave void evidence",
+    },
+    "unchecked": {"not run": "did not run"},
+}
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+def _main_verdicts(site: Companion) -> dict[str, str]:
+    return {
+        site.label(name): site.claims[name].verdict if name in site.claims else "unchecked"
+        for name in site.main
+    }
 
 
-def tally(claims: Sequence[Finding]) -> str:
-    """Such as "3 confirmed and 1 failed"."""
-    counts = Counter(claim.verdict for claim in claims)
-    return listed(f"{counts[verdict]} {verdict}" for verdict in MEANINGS if counts[verdict])
-
-
-def answer(site: Companion) -> str:
+def headline(site: Companion) -> str:
     """Whether the main results hold. With none declared, only the verdicts are counted."""
     if not site.main:
         return f"Of {counted(len(site.claims), 'claim')}: {tally(site.results.claims)}."
-    return wording.main_answer(
-        site.claims[name].verdict if name in site.claims else "unchecked" for name in site.main
-    )
+    return wording.main_answer(_main_verdicts(site))
+
+
+def reservations(site: Companion) -> str:
+    return wording.main_reservations(_main_verdicts(site))
+
+
+def answer(site: Companion) -> str:
+    return f"{headline(site)} {reservations(site)}".strip()
 
 
 def proved_in_coq(site: Companion) -> str:
@@ -47,35 +59,42 @@ def standing(site: Companion, name: str) -> str:
     claim = site.claims.get(name)
     if claim is None:
         return "is not in this run."
-    if claim.verdict not in UNSETTLED:
-        return f"is {claim.verdict}. {support(site, claim)}"
-    failed = claim.verdict == "failed"
-    status = "failed" if failed else "not run"
-    # A claim is never unchecked for want of Coq.
-    own = [c for c in claim.evidence if c.status == status and (failed or c.kind != "formal")]
+    if claim.verdict in UNSETTLED:
+        return f"{OUTCOMES[claim.verdict]}: {_cause(site, claim)}."
+    return f"is {claim.verdict}. {support(site, claim)}"
+
+
+def _cause(site: Companion, claim: Finding) -> str:
+    for status, outcome in CAUSES[claim.verdict].items():
+        checks = [check for check in claim.evidence if check.status == status]
+        if status == "not run":  # a claim is never unchecked for want of Coq
+            checks = [check for check in checks if check.kind != "formal"]
+        if checks:
+            return f"{len(checks)} of its checks {outcome}"
     others = [each for each in site.results.foundations(claim) if each.verdict == claim.verdict]
-    if own:
-        cause = f"{len(own)} of its checks {'failed' if failed else 'did not run'}"
-    elif others:
-        cause = f"it rests on {_names(site, others)}"
-    else:
-        cause = "it has no check that ran, or its evidence relies on a claim that is unchecked"
-    return f"{'failed' if failed else 'is unchecked'}: {cause}."
+    if others:
+        return f"it rests on {_names(site, others)}"
+    return "it has no check that ran, or its evidence relies on a claim that is unchecked"
 
 
 def support(site: Companion, claim: Finding) -> str:
     """What a claim's basis amounts to."""
     proofs = formal_proofs(claim.evidence)
+    label = f" ({NOT_RERUN})" if claim.has_recorded_proof else ""
     if claim.basis is None:
         sentences = ["This results file does not record its basis."]
     elif claim.basis == "kernel":
         scopes = "; ".join(proof.scope for proof in proofs if proof.whole)
-        sentences = [f"Coq's kernel checked its whole statement, {scopes}."]
+        sentences = [f"Coq's kernel checked its whole statement{label}, {scopes}."]
     else:
         sentences = [_proof(site, claim)]
-        sentences += [f"Coq's kernel checked only a part: {proof.scope}." for proof in proofs]
+        sentences += [f"Coq's kernel checked only a part{label}: {each.scope}." for each in proofs]
     if cited := site.results.cited_by(claim):
         sentences.append(f"It takes {listed(map(site.label, cited))} on trust.")
+    if claim.corrected_form:
+        sentences.insert(0, f"The corrected form is {claim.corrected_form}.")
+    if claim.format_1_verdict not in (claim.verdict, None):
+        sentences.append(f"Its results file says {claim.format_1_verdict}, by an older rule.")
     return " ".join(sentences)
 
 
@@ -107,6 +126,8 @@ def coq_caveat(site: Companion) -> str:
     formal = [c for claim in site.results.claims for c in claim.evidence if c.kind == "formal"]
     if formal and all(check.status == "not run" for check in formal):
         return "The checks in Coq did not run, so no claim stands on its kernel here."
+    if any(claim.has_recorded_proof for claim in site.results.claims):
+        return f"Coq's results are {NOT_RERUN}: a recorded run had the same digest of the proofs."
     return ""
 
 
@@ -115,15 +136,13 @@ def alarm(site: Companion) -> str:
     unsettled = [claim for claim in site.results.claims if claim.verdict in UNSETTLED]
     if not unsettled:
         return ""
-    return f"Not every claim passed in this run: {tally(unsettled)}."
+    void = wording.void_evidence(site.results)
+    return " ".join([f"Not every claim passed in this run: {tally(unsettled)}.", *void])
 
 
 def corrections(site: Companion) -> list[tuple[Finding, Check]]:
     return [
-        (claim, check)
-        for claim in site.groups.get(PAPERS_OWN, ())
-        for check in claim.evidence
-        if check.correction and check.status == "passed" and claim.verdict != "failed"
+        (claim, check) for claim in site.groups.get(PAPERS_OWN, ()) for check in claim.corrections
     ]
 
 

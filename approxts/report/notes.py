@@ -116,7 +116,7 @@ def _warning(check: Check) -> list[Token]:
     """A note speaks as if its checks had passed, so mark one that did not."""
     if check.status == "passed":
         return []
-    tone = "failed" if check.status == "failed" else "unchecked"
+    tone = check.status if check.status in ("failed", "undecided") else "unchecked"
     badge = f' <span class="badge {tone}">{escaped(check.status)}</span>'
     return [Token("html_inline", "", 0, content=badge)]
 

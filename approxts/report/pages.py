@@ -10,13 +10,13 @@ from markupsafe import Markup
 from mdit_py_plugins.attrs import attrs_block_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from approxts.claims.paper import MOST_NOTE_BYTES
+from approxts.claims.paper import MOST_NOTE_BYTES, title_of
 from approxts.claims.verdicts.environment import commit
 from approxts.claims.verdicts.judge import BASES, MEANINGS
 from approxts.claims.verdicts.results import Finding
 from approxts.files import read_text
 from approxts.report import conclusions, diagram, markup
-from approxts.report.companion import OTHER_NOTES, Companion, title_of
+from approxts.report.companion import OTHER_NOTES, Companion
 from approxts.report.notes import Reader, after_each_step, sections
 
 LEFT_OUT_OF_PRINT = ("Evidence", "In Coq")

@@ -1,6 +1,6 @@
 """Expected regret without Monte Carlo, by dynamic programming over Bernoulli histories."""
 
-import functools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -48,21 +48,42 @@ def regret_on_lattice(
     arm 1. `wrong_probability` maps the posterior's mass on Ω₂ to the chance of drawing arm 2.
     """
 
-    @functools.cache
     def stays_at(place: int) -> float:
-        return wrong_probability(max(expit(-logit(prior_weight) - place * logit(mean)), TINY))
+        log_odds = log_prior_odds + (place - start) * log_ratio
+        return wrong_probability(max(expit(-log_odds), TINY))
 
-    lowest, chances, stays, wrong_pulls = 0, np.ones(1), np.array([stays_at(0)]), []
+    log_prior_odds = logit(prior_weight)
+    log_ratio = logit(mean)
+    moves = np.array([1 - mean, 0, mean])
+    start = horizon + 1  # no run moves further than the horizon
+    stays = np.full(2 * start + 1, np.nan)  # by place, and filled in as places are reached
+    lowest = start
+    chances = np.ones(1)  # of the places from the lowest up
+    wrong_pulls = np.empty(horizon)
     for t in range(1, horizon + 1):
-        staying = chances * (stays + exploration(t) * (0.5 - stays))
-        wrong_pulls.append(staying.sum())
-        following = np.convolve(chances - staying, [1 - mean, 0, mean])
+        highest = lowest + len(chances) - 1
+        for place in (lowest, highest):
+            if math.isnan(stays[place]):
+                stays[place] = stays_at(place)
+        staying = stays[lowest : highest + 1]
+        if forced := exploration(t):
+            staying = staying + forced * (0.5 - staying)
+        staying = staying * chances
+        wrong_pulls[t - 1] = staying.sum()
+        following = np.convolve(chances - staying, moves)
         following[1:-1] += staying
-        stays = np.concatenate([[stays_at(lowest - 1)], stays, [stays_at(lowest + len(stays))]])
-        first, last = np.flatnonzero(following > NEGLIGIBLE)[[0, -1]]
-        lowest, chances, stays = (
-            lowest - 1 + first,
-            following[first : last + 1],
-            stays[first : last + 1],
-        )
+        first, last = _likely_span(following)
+        lowest += first - 1
+        chances = following[first : last + 1]
     return (mean - 0.5) * np.cumsum(wrong_pulls)
+
+
+def _likely_span(chances: Array) -> tuple[int, int]:
+    """The first and the last place whose chance is not negligible."""
+    first = 0
+    while chances[first] <= NEGLIGIBLE:
+        first += 1
+    last = len(chances) - 1
+    while chances[last] <= NEGLIGIBLE:
+        last -= 1
+    return first, last

@@ -1,6 +1,7 @@
 """Planting one mutant in a copy of the source, and running the checks that cover it."""
 
 import ast
+import json
 import shutil
 import subprocess
 import sys
@@ -8,13 +9,21 @@ import tempfile
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from approxts.claims.verdicts.reader import read_results
+from benchmarks.mutants.first_failure import FAILURE
 from benchmarks.mutants.population import Mutant
 
-PYTEST = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+PYTEST = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-n0"]
 # A check that takes this much longer than the slowest did while it was traced has hung. The grace
 # is for compiling, which the traced run may have been spared.
-PATIENCE, GRACE_SECONDS = 1.5, 40
+PATIENCE = 1.5
+GRACE_SECONDS = 40
+OF_COMPILED_CODE = (
+    "verify/test_simulator.py",
+    "tests/approxts/test_compiled_pieces.py",
+    "tests/approxts/test_kernels.py",
+    "tests/approxts/test_picks.py",
+    "tests/constructions/test_masses.py",
+)
 
 
 class Outcome(NamedTuple):
@@ -27,20 +36,25 @@ class Outcome(NamedTuple):
 
 
 def covering_checks(mutant: Mutant, source: str, trace: dict[str, Any]) -> list[str]:
-    """Those that run its statement, quickest first. Compiled lines cannot be traced, so the
-    simulator's checks follow for those; and for a constant, all that enter its file."""
+    """Those that run its statement: verify/ before tests/, and the quickest first in each.
+
+    Compiled lines cannot be traced, so for those the simulator's own checks follow. For a
+    constant, all that enter its file do.
+    """
     statement, in_function = _statement(source, mutant.line)
 
     def rank(check: str) -> int | None:
         lines = trace[check]["lines"].get(mutant.file, [])
         if any(line in statement for line in lines):
             return 0
-        if mutant.is_compiled() and "test_simulator" in check:
+        if mutant.is_compiled() and check.startswith(OF_COMPILED_CODE):
             return 1 if lines else 2
         return 3 if lines and not in_function else None
 
-    ranked = [(rank(check), trace[check]["seconds"], check) for check in trace]
-    return [check for _, _, check in sorted(each for each in ranked if each[0] is not None)]
+    def order(check: str) -> tuple[bool, int | None, float]:
+        return not check.startswith("verify/"), rank(check), trace[check]["seconds"]
+
+    return sorted((check for check in trace if rank(check) is not None), key=order)
 
 
 def _statement(source: str, line: int) -> tuple[range, bool]:
@@ -68,14 +82,11 @@ def try_mutant(mutant: Mutant, project: Path, trace: dict[str, Any]) -> Outcome:
         (copy / mutant.file).write_text(mutated, encoding="utf-8")
         limit = PATIENCE * max(trace[check]["seconds"] for check in checks) + GRACE_SECONDS
         hang = ["-o", f"faulthandler_timeout={limit}", "-o", "faulthandler_exit_on_timeout=true"]
-        command = [*PYTEST, *hang, "-x", "--results=run.json", *checks]
-        subprocess.run(command, cwd=copy, capture_output=True, check=False)
-        claims = read_results(copy / "run.json").claims if (copy / "run.json").exists() else []
-    ran = {f"{check.file}::{check.name}": check for claim in claims for check in claim.evidence}
-    for name in checks:
-        if name not in ran or ran[name].status == "not run":
+        command = [*PYTEST, *hang, "-p", "benchmarks.mutants.first_failure", "-x", *checks]
+        finished = subprocess.run(command, cwd=copy, capture_output=True, check=False)
+        if finished.returncode == 0:
+            return survived
+        if not (copy / FAILURE).exists():
             return survived._replace(result="no verdict")
-        if failure := ran[name].failure:
-            by_evidence = failure.startswith(("Refuted", "Malformed", "Undecided"))
-            return survived._replace(result="refuted" if by_evidence else "raised", check=name)
-    return survived
+        check, by_assertion = json.loads((copy / FAILURE).read_text(encoding="utf-8"))
+    return survived._replace(result="refuted" if by_assertion else "raised", check=check)

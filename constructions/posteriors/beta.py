@@ -1,5 +1,6 @@
 """Independent Beta beliefs about Bernoulli arms."""
 
+import math
 from typing import Self
 
 import numpy as np
@@ -114,10 +115,13 @@ class BetaPosterior:
         tilt = max(0.0, deficit / (self.a + self.b).sum())
         shift = np.where(np.arange(2) == winner, tilt, -tilt)
         a, b = self.a + shift, self.b - shift
-        kept, size, tried = np.empty((0, 2)), max(4 * n, 256), 0
+        kept = np.empty((0, 2))
+        tried = 0
         if min(a.min(), b.min()) < 1e-9 * tilt:  # a tilted shape is mostly rounding
             return kept
         while len(kept) < n and (tried < FAIR_TRIAL or len(kept) > LEAST_SHARE_KEPT * tried):
+            share_kept = (len(kept) + 1) / (tried + 1)
+            size = max(min(math.ceil((n - len(kept)) / share_kept), 4 * n), 256)
             logits = _log_gamma(a, size, rng) - _log_gamma(b, size, rng)
             lead = logits[:, winner] - logits[:, loser]
             accepted = (lead > 0) & (rng.standard_exponential(size) > tilt * lead)

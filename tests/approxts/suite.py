@@ -22,6 +22,7 @@ def pytest_approxts_paper():
 """
 TRUE = "def test_true(numeric):\n    numeric.less('order', 0, 1)\n"
 FALSE = TRUE.replace("0, 1", "1, 0")
+CRASH = TRUE.replace("0, 1", "0, 1 / 0")
 SAMPLED = (
     "def test_sampled(simulated):\n"
     "    simulated.covers(simulated.bounded('x', simulated.rng.random(99), 1, 1), 0.5)\n"
@@ -31,6 +32,16 @@ SAMPLED = (
 def proof(*titles):
     steps = "".join(f"{number}. **{title}** So.\n" for number, title in enumerate(titles, 1))
     return f"# A claim\n\n## Statement\n\n1. Not a step.\n\n## Proof\n\n{steps}\n## Trusted\n"
+
+
+def discharging(*steps, kind="symbolic", body=None):
+    bodies = {
+        "symbolic": "symbolic.positive('sign', 1)",
+        "certified": "certified.increasing('order', lambda: (0, 1))",
+        "numeric": "numeric.less('order', 0, 1)",
+    }
+    name = f"test_{kind}_{steps[0]}"
+    return f"@pytest.mark.discharges{steps}\ndef {name}({kind}):\n    {body or bodies[kind]}\n"
 
 
 def run_suite(folder, claims, checks, notes, *arguments, **options):

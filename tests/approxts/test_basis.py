@@ -4,18 +4,7 @@ import pytest
 
 from approxts.claims.verdicts.obligations import read_steps
 
-from .suite import FALSE, SAMPLED, TRUE, proof, run_suite
-
-
-def discharging(*steps, kind="symbolic", body=None):
-    bodies = {
-        "symbolic": "symbolic.positive('sign', 1)",
-        "certified": "certified.increasing('order', lambda: (0, 1))",
-        "numeric": "numeric.less('order', 0, 1)",
-    }
-    name = f"test_{kind}_{steps[0]}"
-    return f"@pytest.mark.discharges{steps}\ndef {name}({kind}):\n    {body or bodies[kind]}\n"
-
+from .suite import CRASH, FALSE, SAMPLED, TRUE, discharging, proof, run_suite
 
 CLAIMS = """
     claim("whole", main=True), claim("partial", main=True), claim("seen", origin="this project"),
@@ -54,27 +43,27 @@ def test_each_basis_and_the_conclusion(suite):
     found = {name: (claim.verdict, claim.basis) for name, claim in finished.claims.items()}
     assert found == {
         "whole": ("confirmed", "machine"),
-        "partial": ("confirmed", "written"),
+        "partial": ("supported", "written"),
         "seen": ("supported", "instances"),
         "quoted": ("cited", "instances"),
-        "above": ("confirmed", "written"),
+        "above": ("supported", "written"),
         "guess": ("supported", "instances"),
-        "citing": ("confirmed", "written"),
+        "citing": ("supported", "written"),
         "parts": ("supported", "instances"),
         "engine": ("supported", "instances"),
     }
     assert finished.claims["partial"].written_steps == [1, 3]
     assert finished.claims["citing"].cites == ["quoted"]
     expected = [
-        "The main results hold. Confirmed: whole, partial and citing.",
-        "Basis: machine for whole; written for partial and citing, with 2 of 4 proof steps",
-        "citing takes quoted on trust.",
-        "Of all 9 claims: 4 confirmed, 4 supported and 1 cited.",
+        "whole holds. partial and citing are supported, but not proved by machine.",
         "The paper's main results whole confirmed machine",
-        "partial confirmed written (steps 1 and 3 are only written: 2 of 3)",
+        "partial supported written (steps 1 and 3 of 3)",
+        "citing supported written (through quoted; cites quoted)",
         "The paper's other claims",
-        "above confirmed written (through partial)",
+        "above supported written (through partial)",
         "Ours seen supported instances",
+        "Of all 9 claims: 1 confirmed, 7 supported and 1 cited.",
+        "the written steps; 1 cited result",
     ]
     places = [finished.summary.index(words) for words in expected]
     assert places == sorted(places)
@@ -103,14 +92,51 @@ def test_a_check_cannot_claim_more_than_its_kind_shows(suite, check, message):
     assert message in finished.stdout + finished.stderr
 
 
-@pytest.mark.parametrize("broken", ["engine", "parts"])
-def test_the_simulator_fails_simulated_evidence_and_no_basis(suite, broken):
-    finished = suite(**{broken: FALSE})
+def test_a_false_claim_with_one_true_step_is_not_confirmed(tmp_path):
+    """For every x > 0, x² > x/2."""
+    check = "import sympy\nx = sympy.Symbol('x', positive=True)\n" + discharging(
+        1, body="symbolic.equal('factors', x**2 - x / 2, x * (2 * x - 1) / 2)"
+    )
+    notes = {"false": proof("Factor.", "TODO")}
+    finished = run_suite(tmp_path, 'claim("false", main=True)', {"false": check}, notes)
+    assert finished.verdicts == ["supported"]
+    assert "No main result is confirmed." in finished.summary
+    assert "written (step 2 of 2)" in finished.summary
+
+
+@pytest.mark.parametrize(("steps", "standing"), [((1,), "confirmed"), ((1, 2), "supported")])
+def test_a_corrected_form_shows_its_own_standing(tmp_path, steps, standing):
+    check = discharging(1) + TRUE + "    numeric.corrects('Swapped.')\n"
+    finished = run_suite(tmp_path, 'claim("slip")', {"slip": check}, {"slip": proof(*steps)})
+    slip = finished.claims["slip"]
+    assert (slip.verdict, slip.corrected_form) == ("corrected", standing)
+    assert f"Swapped. The corrected form is {standing}." in finished.summary
+
+
+MISSED = SAMPLED.replace("0.5)", "2)")
+
+
+@pytest.mark.parametrize(
+    ("fault", "simulation"),
+    [({"engine": FALSE}, SAMPLED), ({"parts": FALSE}, MISSED), ({"engine": CRASH}, MISSED)],
+    ids=["it passes anyway", "it is refuted", "the simulator crashes"],
+)
+def test_a_broken_simulator_voids_its_evidence_and_fails_no_other_claim(suite, fault, simulation):
+    finished = suite(**fault, whole=discharging(1, 2) + simulation, seen=TRUE + simulation)
     whole = finished.claims["whole"]
-    assert [check.status for check in whole.evidence] == ["passed", "passed", "failed"]
-    assert (whole.verdict, whole.basis) == ("failed", "machine")
-    assert finished.claims["partial"].verdict == "confirmed"
-    assert "As engine failed, so does the evidence that it gave for whole." in finished.summary
+    assert finished.returncode == 1
+    assert [check.status for check in whole.evidence] == ["passed", "void"]
+    assert (whole.verdict, whole.basis) == ("confirmed", "machine")
+    others = [finished.claims[name].verdict for name in ("seen", "guess", "partial")]
+    assert others == ["undecided", "undecided", "supported"]
+    assert "The simulated evidence of 2 claims is void, because engine" in finished.summary
+
+
+def test_a_simulation_alone_overturns_no_proof_but_fails_an_unproved_claim(suite):
+    finished = suite(whole=discharging(1, 2) + MISSED, seen=MISSED)
+    assert finished.returncode == 1
+    assert [finished.claims[name].verdict for name in ("whole", "seen")] == ["undecided", "failed"]
+    assert "the fault may be the simulator's" in finished.summary
 
 
 def test_simulated_evidence_waits_for_the_simulator(suite):

@@ -57,6 +57,7 @@ def test_forced_pulls_count_towards_a_batch(reference):
     assert (np.diff(records.regret) == [200, 0]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("model", "sampler"), PAIRS)
 def test_compiled_equals_reference(model, sampler):
     policy = {"sampler": sampler, **PARAMETERS.get(sampler, {}), "batch": 5}

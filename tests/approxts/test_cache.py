@@ -80,6 +80,7 @@ def test_damage_and_nowhere_to_write_only_cost_time(folder):
     assert python(folder, ASK, HOME=os.devnull, XDG_CACHE_HOME=os.devnull) == "22 compiled"
 
 
+@pytest.mark.slow
 def test_the_real_loop_is_kept_and_sees_an_edit_three_calls_down(tmp_path):
     program = (
         "import approxts\nfrom numba.core import event\n"

@@ -58,6 +58,7 @@ def scheduler(start, tmp_path):
     return process
 
 
+@pytest.mark.slow
 def test_a_scheduler_with_no_workers(scheduler):
     finished = run(
         "simulate", ROOT / "examples/section-3.toml", "--scheduler", scheduler.address, timeout=300
@@ -66,6 +67,7 @@ def test_a_scheduler_with_no_workers(scheduler):
     assert len(finished.stderr.strip().splitlines()) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "falls silent"])
 def test_a_scheduler_that_is_lost_mid_run(start, scheduler, tmp_path, fate):
     options = "--host=127.0.0.1", "--nthreads=1", "--no-nanny", "--dashboard-address=127.0.0.1:0"

@@ -62,6 +62,7 @@ def test_dependent_draws(sampler, expected):
     assert f"effective size of about {result.effective_draws}" in result.evidence[0]
 
 
+@pytest.mark.slow
 def test_the_real_emcee_is_exact_until_its_likelihood_is_wrong():
     emcee = load_class(f"{ROOT}/examples/samplers/emcee_adapter.py:Emcee")
 

@@ -50,6 +50,7 @@ def test_a_posterior_without_kernels_does_not_borrow_anothers():
     assert run_policies(usual).regret[0, -1] < 10 < run_policies(contrary).regret[0, -1]
 
 
+@pytest.mark.slow
 def test_mypy_names_what_a_model_lacks(tmp_path):
     source = text("approxts/kernels/models/beta.py")
     source = source.replace("    log_best=log_best,\n", "").replace("=log_beats,", "=log_best,")
@@ -60,6 +61,7 @@ def test_mypy_names_what_a_model_lacks(tmp_path):
     assert 'Argument "log_beats" to "Model" has incompatible type' in printed
 
 
+@pytest.mark.slow
 def test_without_the_compiler_the_loop_makes_the_same_picks():
     released = json.loads(text("tests/project/releases/125afb2/interface.json"))["simulations"]
     experiments = [each["experiment"] | {"horizon": 30, "runs": 4} for each in released]

@@ -1,4 +1,4 @@
-"""The compiled pieces on harder inputs than the checks in verify/ give them."""
+"""The compiled pieces on extreme shapes and priors, and across calls."""
 
 import numpy as np
 import pytest
@@ -6,13 +6,13 @@ from scipy import stats
 
 from approxts import BetaPosterior, GaussianPosterior, Problem
 from approxts.experiments.reader import load
-from approxts.kernels import choice, stream
+from approxts.kernels import stream
 from approxts.kernels.models import beta, correlated, independent, model_of
 from approxts.simulation.loop import run_compiled
 from approxts.simulation.records import Records
-from verify.helpers.kernels import repeated, replay
 
 from ..batch import HARD_PRIORS, assert_is_batch_posterior
+from ..helpers.kernels import repeated, replay
 from ..support import GAUSSIAN, LEAST_P_VALUE, experiment
 
 
@@ -28,19 +28,6 @@ def test_beta_arms(shapes):
     arms = repeated(beta.draw_arm, count, beta.pack(posterior), fresh())
     expected = count * np.exp(posterior.arm_log_probabilities())
     assert stats.chisquare(np.bincount(arms.astype(int)), expected).pvalue > LEAST_P_VALUE
-
-
-@pytest.mark.parametrize(
-    "values", [[-3], [1, 2], [2, 1], [-1, -5, -2], [0, 7, 3, 7, 7], [4, 0, 4], [-np.inf] * 2]
-)
-def test_the_largest_is_picked_with_ties_shared_evenly(values):
-    values, count = np.array(values, dtype=float), 10**4
-    picks = repeated(choice.largest, count, values, fresh()).astype(int)
-    leaders = np.flatnonzero(values == values.max())
-    assert set(picks) == set(leaders)
-    for leader in leaders:
-        test = stats.binomtest(int((picks == leader).sum()), count, 1 / len(leaders))
-        assert test.pvalue > LEAST_P_VALUE
 
 
 def test_a_second_call_of_the_loop_continues_the_stream():

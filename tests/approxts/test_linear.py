@@ -8,9 +8,9 @@ from approxts.experiments.reader import load
 from approxts.kernels.models import linear
 from approxts.simulation.blocks import trace
 from constructions.posteriors.linear import LinearPosterior
-from verify.helpers.kernels import replay
-from verify.helpers.linear_algebra import errors_in_spreads
 
+from ..helpers.kernels import replay
+from ..helpers.linear_algebra import errors_in_spreads
 from ..support import DEVIATIONS, GAUSSIAN, ROOT, assert_near, experiment
 from .test_samplers import PARAMETERS, assert_loops_agree
 

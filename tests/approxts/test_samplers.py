@@ -122,6 +122,7 @@ def test_worst_case_on_many_arms_plays_its_law(tables):
     assert (abs(shares - law) <= DEVIATIONS * np.sqrt(law * (1 - law) / runs)).all()
 
 
+@pytest.mark.slow
 def test_beta_against_the_exact_recursion():
     prior = load(experiment(BETA)).environment.example
     laws = [

@@ -9,13 +9,13 @@ from approxts.claims.verdicts.reader import read_results
 from approxts.claims.verdicts.reproduction import account
 
 from ..support import RECORDED
-from .suite import SAMPLED, TRUE, proof, run_suite
+from .suite import SAMPLED, TRUE, discharging, proof, run_suite
 
 CLAIMS = """claim("base"), claim("top", rests_on=["base"]), claim("quoted", origin="cited"),
     claim("sampled"), claim("slip"), claim("bare")"""
 CHECKS = {
-    "base": TRUE + TRUE.replace("test_true", "test_other"),
-    "top": TRUE,
+    "base": TRUE + TRUE.replace("test_true", "test_other") + discharging(1),
+    "top": TRUE + discharging(1),
     "quoted": TRUE,
     "sampled": SAMPLED,
     "slip": TRUE + "    numeric.corrects('Swapped.')\n",
@@ -45,12 +45,31 @@ def test_each_verdict_and_repeatable_seeds(suite):
     assert first.results.claims == again.results.claims != other.results.claims
 
 
-@pytest.mark.parametrize("body", ["numeric.less('order', 2, 1, alpha=0.25)", "pass", "1 / 0"])
-def test_failure_spreads_and_shows_how_to_rerun(suite, body):
-    finished = suite("--seed=7", base=f"def test_it(numeric):\n    {body}\n")
-    assert (finished.returncode, finished.verdicts[:3]) == (1, ["failed", "failed", "cited"])
+GIVES_UP = "x = sympy.Symbol('x', real=True); symbolic.positive('sign', sympy.exp(x) - x)"
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "verdict", "words"),
+    [
+        ("numeric", "numeric.less('order', 2, 1, alpha=0.25)", "failed", "at alpha = 0.25"),
+        ("numeric", "assert 2 < 1", "failed", "AssertionError"),
+        ("symbolic", f"import sympy; {GIVES_UP}", "undecided", "SymPy cannot show"),
+        (
+            "certified",
+            "from flint import arb; certified.increasing('order', lambda: (arb.pi(), arb.pi()))",
+            "undecided",
+            "undecided at 65536 bits",
+        ),
+        ("numeric", "numeric.agree('sizes', [1, 2], [1, 2, 3], 0)", "undecided", "shape"),
+        ("numeric", "pass", "undecided", "asserted nothing"),
+        ("numeric", "1 / 0", "undecided", "ZeroDivisionError"),
+    ],
+)
+def test_only_evidence_against_a_claim_fails_it(suite, kind, body, verdict, words):
+    finished = suite("--seed=7", base=f"def test_it({kind}):\n    {body}\n")
+    assert (finished.returncode, finished.verdicts[:3]) == (1, [verdict, verdict, "cited"])
     assert "rerun: pytest -p approxts.plugin . --claim base --seed 7" in finished.stdout
-    assert "alpha" not in body or "at alpha = 0.25" in finished.stdout
+    assert words in finished.summary
 
 
 @pytest.mark.parametrize(
@@ -89,7 +108,8 @@ def test_reproduction_lists_each_difference(recorded):
     assert "reproduces the recorded run" in account(recorded, changed)[0]
     measurement(changed, False).value *= 1 + 1e-6
     measurement(changed, True).interval = (1e6, 2e6)
-    changed.claims[-1].verdict, changed.versions["numpy"] = "failed", "0.1"
+    changed.claims[-1].evidence[0].status = "failed"
+    changed.versions["numpy"] = "0.1"
     lines = "\n".join(account(recorded, changed))
     for words in (
         "NOT reproduce",
@@ -116,7 +136,7 @@ def test_a_different_result_fails_the_run_only_in_the_same_environment(
     )
     assert suite("--seed=5", top=measured % 1).returncode == 0
     finished = suite(top=measured % 2)
-    assert (finished.returncode, finished.verdicts[1]) == (status, "confirmed")
+    assert (finished.returncode, finished.verdicts[1]) == (status, "supported")
     assert "top: x: 2, recorded as 1" in finished.stdout
 
 
@@ -131,7 +151,8 @@ def test_an_interval_about_one_seeds_runs_is_compared_on_that_seed_only(recorded
 
 def test_a_partial_run_does_not_claim_to_reproduce(recorded):
     partial = recorded.model_copy(deep=True)
-    partial.claims[0].verdict = "unchecked"
+    partial.claims[-1].verdict = "unchecked"
+    partial.claims[-1].evidence = []
     assert account(recorded, partial)[0].startswith("Partial run")
 
 
@@ -152,7 +173,7 @@ def foundation_only(status, verdict):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda data: data.update(format=2), "has format 2"),
+        (lambda data: data.update(format=3), "has format 3"),
         (lambda data: data.pop("format"), "format is missing"),
         (lambda data: data["claims"][0].pop("verdict"), "claims.0.verdict"),
         (lambda data: data["claims"][0].update(id="../escape"), "claims.0.id"),
@@ -165,10 +186,12 @@ def foundation_only(status, verdict):
         (lambda data: data["claims"][-1].update(verdict="failed"), "marked failed, but is"),
         (lambda data: data["claims"][1].update(basis="machine"), "has basis machine, not kernel"),
         (lambda data: data["claims"][1].update(written_steps=[]), "has written_steps"),
+        (lambda data: data["claims"][-1].update(verdict="confirmed"), "but is supported"),
+        (lambda data: data["claims"][1].update(corrected_form="confirmed"), "has corrected_form"),
         (lambda data: data["claims"][1].pop("steps"), "only some claims have steps"),
         (lambda data: first_numeric(data["claims"][0]).update(discharges=[1]), "is numeric"),
-        (foundation_only("failed", "failed"), "corollary-1 is marked confirmed, but is failed"),
-        (foundation_only("not run", "unchecked"), "corollary-1 is marked confirmed, but is unch"),
+        (foundation_only("failed", "failed"), "corollary-1 is marked supported, but is failed"),
+        (foundation_only("not run", "unchecked"), "corollary-1 is marked supported, but is unch"),
     ],
 )
 def test_damaged_results_are_refused_by_name(tmp_path, recorded, damage, message):

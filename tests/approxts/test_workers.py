@@ -31,9 +31,12 @@ def test_the_same_results(suite, arguments, replaced):
     assert shared.results.as_text() == alone.results.as_text()
 
 
-def test_a_worker_that_dies_fails_its_claim(suite):
+def test_a_worker_that_dies_leaves_its_claim_undecided(suite):
     finished = suite("-n2", base=TRUE + "    import os\n    os._exit(1)\n")
-    assert (finished.returncode, finished.verdicts[:3]) == (1, ["failed", "failed", "supported"])
+    assert (finished.returncode, finished.verdicts[:3]) == (
+        1,
+        ["undecided", "undecided", "supported"],
+    )
     assert "crashed" in finished.claims["base"].evidence[0].failure
 
 

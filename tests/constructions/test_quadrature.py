@@ -125,14 +125,6 @@ def test_heavy_tails():
     assert density_divergence(1, student(2), npdf, LINE, digits=3) == inf
 
 
-def test_tails_too_light_to_probe_far():
-    def gumbel(mode):
-        return lambda x: exp(mode - x - exp(mode - x))
-
-    assert_digits(density_divergence(1, gumbel(0), gumbel(1), LINE, digits=8), math.e - 2, 8)
-    assert density_divergence(2, gumbel(0), gumbel(1), LINE, digits=8) == inf
-
-
 def test_poles_and_zeros():
     whole, half = (lambda x: 1), (lambda x: 2 * (x < 0.5))
     assert density_divergence(1, whole, half, [0, 0.5, 1]) == inf

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Fault(NamedTuple):
-    claim: str
+    claim: str  # or, for a fault in the software alone, a file of tests
     file: str
     right: str
     wrong: str
@@ -95,19 +95,19 @@ FAULTS = {
         "theorem-3", LOOP, "t**-rules.decay", "t ** (-2 * rules.decay)"
     ),
     "a wrong posterior variance, compiled only": Fault(
-        "simulator.kernels",
+        "simulator",
         f"{MODELS}/independent.py",
         "    return added * variance",
         "    state[VARIANCE, arm] /= 2\n    return added * variance",
     ),
     "a wrong posterior spread, compiled only": Fault(
-        "simulator.kernels",
+        "simulator",
         f"{MODELS}/independent.py",
         "math.sqrt(variance)\n",
         "math.sqrt(variance / 2)\n",
     ),
     "a root never shrunk, compiled only": Fault(
-        "simulator.kernels", f"{MODELS}/correlated.py", "-noise * steps[i]", "pivots[i]"
+        "simulator", f"{MODELS}/correlated.py", "-noise * steps[i]", "pivots[i]"
     ),
     "noise sd used as a variance": Fault(
         "gaussian-update",
@@ -149,11 +149,10 @@ FAULTS = {
         "two-budgets", MAPPINGS, " - math.log(high) - ", " - 2 * math.log(high) - ", "everywhere"
     ),
     "a repeated pull forgotten": Fault(
-        "simulator.kernels",
+        "simulator",
         f"{MODELS}/correlated.py",
         "OWED] += weight",
         "OWED] = weight",
-        "updates",
     ),
     "q_max from the reversed divergence": Fault(
         "sharp-bound",
@@ -218,17 +217,16 @@ FAULTS = {
         "test_draws_follow_the_density",
     ),
     "each failure counted twice": Fault(
-        "simulator.posteriors",
+        "consistency",
         f"{POSTERIORS}/beta.py",
         "weight * (1 - reward)",
         "2 * weight * (1 - reward)",
     ),
     "each failure counted twice, compiled only": Fault(
-        "simulator.kernels",
+        "simulator",
         f"{MODELS}/beta.py",
         "state[row, arm] += weight",
         "state[row, arm] += weight * (2 - reward)",
-        "test_beta_updates",
     ),
     "rewards 5% too noisy": Fault(
         "simulator",
@@ -244,25 +242,30 @@ FAULTS = {
         "reward + 1.05 * noise_sd *",
         "test_ensemble",
     ),
-    "a bound on δ that is too low": Fault(
-        "simulator.kernels",
-        "approxts/kernels/tails.py",
-        "closest / 2",
-        "closest / 1.8",
-        "test_bounds",
-    ),
-    "a ledger entry for the wrong masses": Fault(
-        "simulator.kernels",
-        f"{SAMPLERS}/budget.py",
-        "u) == allowed",
-        "u) in (0, 1)",
-        "test_the_ledger",
-    ),
     "1/r* as the limit of q_max": Fault(
         "sharp-bound",
         "constructions/ball_bounds.py",
         "1 - 1 / formulas",
         "1 / formulas",
         "test_the_limit",
+    ),
+}
+
+# These leave every reported value within its interval, so it is for tests/ to catch them.
+COMPILED_PIECES = "tests/approxts/test_compiled_pieces.py"
+SOFTWARE_FAULTS = {
+    "a bound on δ that is too low": Fault(
+        COMPILED_PIECES,
+        "approxts/kernels/tails.py",
+        "closest / 2",
+        "closest / 1.8",
+        "test_bounds",
+    ),
+    "a ledger entry for the wrong masses": Fault(
+        COMPILED_PIECES,
+        f"{SAMPLERS}/budget.py",
+        "u) == allowed",
+        "u) in (0, 1)",
+        "test_the_ledger",
     ),
 }

@@ -2,6 +2,9 @@
 
 import os
 import re
+import shutil
+import subprocess
+import sys
 from decimal import Decimal
 
 import pytest
@@ -14,7 +17,7 @@ from approxts.claims.verdicts.results import formal_proofs, with_foundations
 from approxts.figures.registry import FIGURES
 from verify.claims import CLAIMS, PAPER_ORDER
 
-from ..support import RECORDED, ROOT, run, text
+from ..support import RECORDED, ROOT, installed, run, text
 
 IDS = [claim.id for claim in CLAIMS]
 NUMBER = re.compile(r"(?<![\w.])(\d+\.\d+)(?: \\times 10\^\{(-?\d+)\})?")
@@ -130,26 +133,76 @@ def test_a_changed_digit_is_noticed():
     assert list(unexplained_numbers(note, ["example-kl"])) == ["2.0575376"]
 
 
-def test_a_fresh_run_reproduces_the_record_from_someone_elses_folder(tmp_path):
-    """This ties the recorded values, and so the notes, to the code. If it fails: `make record`."""
+def test_the_record_is_a_whole_run_of_the_kernel_at_a_clean_commit():
+    results = read_results(RECORDED)
+    checks = [check for claim in results.claims for check in claim.evidence]
+    assert {check.status for check in checks} == {"passed"}
+    assert not [proof for proof in formal_proofs(checks) if proof.recorded]
+    assert not results.commit.modified
+
+
+def test_make_record_refuses_a_dirty_tree(tmp_path):
+    subprocess.run([installed("git"), "init", "-q", tmp_path], check=True)
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    command = [installed("make"), "record"]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert finished.returncode and "Commit your changes first" in finished.stdout
+
+
+def what_is_recorded(claim):
+    """All but the measurements, which a run compares within their tolerances."""
+    checks = [
+        check.model_dump(exclude={"measurements": True, "near_misses": True, "proof": {"theorems"}})
+        for check in claim.evidence
+    ]
+    return claim.model_dump(exclude={"evidence"}), checks
+
+
+def printed_statements(results):
+    proofs = formal_proofs(check for claim in results.claims for check in claim.evidence)
+    return [proof.theorems for proof in proofs]
+
+
+@pytest.mark.slow
+def test_the_kernel_reproduces_the_record_from_someone_elses_folder(tmp_path):
+    """This ties the record, and so the notes, to the code. If it fails: `make record`."""
+    installed("coqc")
     for name in ("verify.py", "conftest.py", "pytest.py"):
         (tmp_path / name).write_text("raise SystemExit('this must not run')")
     (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --no-such-option\n")
-    before, nowhere = set(tmp_path.iterdir()), {"HOME": os.devnull, "PYTEST_ADDOPTS": "-k nothing"}
-    finished = run("verify", "--results", "run.json", cwd=tmp_path, env=os.environ | nowhere)
+    before = set(tmp_path.iterdir())
+    elsewhere = os.environ | {"HOME": os.devnull, "PYTEST_ADDOPTS": "-k nothing"}
+    finished = run("verify", "--prove", "--results", "run.json", cwd=tmp_path, env=elsewhere)
     assert finished.returncode == 0, finished.stdout + finished.stderr
     assert "This run reproduces the recorded run" in finished.stdout, finished.stdout
     assert set(tmp_path.iterdir()) - before == {tmp_path / "run.json"}
-    fresh, recorded = (
-        [
-            (
-                claim.statement,
-                claim.rests_on,
-                claim.steps,
-                [check.source for check in claim.evidence],
-            )
-            for claim in read_results(path).claims
-        ]
-        for path in (tmp_path / "run.json", RECORDED)
+
+    fresh, recorded = read_results(tmp_path / "run.json"), read_results(RECORDED)
+    assert [*map(what_is_recorded, fresh.claims)] == [*map(what_is_recorded, recorded.claims)]
+    if fresh.versions["coq"] == recorded.versions["coq"]:  # each version has its own layout
+        assert printed_statements(fresh) == printed_statements(recorded)
+
+
+@pytest.mark.slow
+def test_a_reviewer_without_coq_gets_the_answer_on_one_screen():
+    command = [sys.executable, "-m", "pytest", "verify/"]
+    narrow = {"PATH": "", "COLUMNS": "80", "HOME": os.environ["HOME"]}
+    finished = subprocess.run(
+        command, cwd=ROOT, env=narrow, capture_output=True, text=True, check=False
     )
-    assert fresh == recorded
+    lines = finished.stdout.splitlines()
+    assert finished.returncode == 0, finished.stdout
+    assert len(lines) <= 70
+    assert max(map(len, lines[-40:])) <= 80
+    screen = " ".join(" ".join(lines[-40:]).split())
+    for words in (
+        "Theorem 1, Theorem 2, Theorem 3 and Lemma 2 hold.",
+        *(f"theorem-{n} confirmed kernel (recorded, not rerun here)" for n in (1, 2, 3)),
+        "not KL(Π, Q)",
+        "wrong model's prior mass",
+        "What we add",
+        "Language models wrote the proofs and the Coq statements, with no human review.",
+        "This run reproduces the recorded run",
+        "add -v",
+    ):
+        assert words in screen

@@ -27,6 +27,7 @@ def test_it_uses_public_names_only(folder):
     assert not re.search(r"(from|import) (approxts\.|constructions|verify)", sources)
 
 
+@pytest.mark.slow
 def test_pytest_judges_it_and_the_report_shows_its_own_notes(folder):
     finished = pytest_in(folder, "--results=run.json")
     assert finished.returncode == 0, finished.stdout

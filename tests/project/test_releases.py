@@ -61,6 +61,7 @@ def test_a_seed_gives_the_same_simulation(simulation):
     assert regret == pytest.approx(simulation["regret"], abs=1e-9)
 
 
+@pytest.mark.slow
 def test_documented_commands(folder, tmp_path):
     assert_commands_print_what_is_shown(folder / "examples.md", tmp_path)
 

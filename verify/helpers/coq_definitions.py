@@ -9,7 +9,6 @@ import argparse
 import inspect
 import textwrap
 from collections.abc import Callable
-from fractions import Fraction
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
@@ -40,6 +39,8 @@ TRACED = (
 )
 # Coq unfolds every history, so each further step makes its check four times as long.
 HORIZON = 4
+# The regrets are rounded, so that the files and their digest are the same on every processor.
+SCALE = 10**13
 
 
 def _operator(template: str) -> Callable[["Term", object], "Term"]:
@@ -141,15 +142,15 @@ def _exact_regret_file() -> str:
 
     curve = exact.regret_on_lattice(0.6, 0.1, wrong_probability, HORIZON, lambda t: 1 / (t + 1))
     regrets = {
-        "regret_by_counts": Fraction(exact.regret_by_counts(prior, [0.6, 0.5], arm_law, HORIZON)),
-        "regret_on_lattice": Fraction(curve[-1]),
+        "regret_by_counts": exact.regret_by_counts(prior, [0.6, 0.5], arm_law, HORIZON),
+        "regret_on_lattice": curve[-1],
     }
     return "\n".join(
         [
             _header("approxts/simulation/exact.py", "Rdefinitions"),
             f"Definition short_horizon : nat := {HORIZON}.\n",
             *(
-                f"Definition {name} : R := {value.numerator} / {value.denominator}.\n"
+                f"Definition {name} : R := {round(value * SCALE)} / {SCALE}.\n"
                 for name, value in regrets.items()
             ),
         ]

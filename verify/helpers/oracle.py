@@ -5,7 +5,7 @@ Nothing here comes from `approxts` or `constructions`. A history is a row of `pu
 """
 
 import numpy as np
-from scipy.special import betainc, betaln, expit, log_expit, ndtr, softmax
+from scipy.special import betainc, betaln, expit, log_expit, logit, ndtr, softmax
 
 # On the logit scale a Beta density is smooth, and below e⁻¹⁸ at ±60 for shapes of 0.3 or more.
 LOGITS, LOGIT_STEP = np.linspace(-60, 60, 1201, retstep=True)
@@ -44,12 +44,12 @@ def mean_field(covariances, features):
     return unchanged(np.eye(features.shape[1]) / precisions[:, None], features)
 
 
-def gaussian_arm_laws(problem, pulls, totals, spread, approximation):
+def gaussian_arm_laws(problem, pulls, totals, spread, approximation, power):
     """For two arms a normal tail, and for three a bivariate one."""
     counts, rows = _distinct(pulls)  # the covariance depends on these alone
-    _, covariances = gaussian_posterior(problem, counts, 0 * counts)
+    _, covariances = gaussian_posterior(problem, power * counts, 0 * counts)
     features, arms = _features(problem), pulls.shape[1]
-    means = _gaussian_means(problem, covariances[rows], totals) @ features.T
+    means = _gaussian_means(problem, covariances[rows], power * totals) @ features.T
     covariances = approximation(covariances, features)
     laws = []
     for arm in range(arms):
@@ -76,7 +76,7 @@ def _both_below(h, k, correlations, rows):
 
 def beta_arm_laws(a, b):
     """∫ f_i ∏ F_j by the trapezoid rule."""
-    shapes, which = _distinct(np.stack([a, b], axis=-1).reshape(-1, 2))
+    shapes, which = np.unique(np.stack([a, b], axis=-1).reshape(-1, 2), axis=0, return_inverse=True)
     first, second = shapes.T[..., None]
     logs = first * log_expit(LOGITS) + second * log_expit(-LOGITS) - betaln(first, second)
     upper = 1 - betainc(second, first, expit(-LOGITS))
@@ -105,23 +105,33 @@ def finite_arm_laws(problem, pulls, totals, spread):
     return weights @ (leaders / leaders.sum(axis=1, keepdims=True))
 
 
-def posterior_arm_laws(problem, pulls, totals, spread=1.0, approximation=unchanged):
+def posterior_arm_laws(problem, pulls, totals, spread=1.0, approximation=unchanged, power=1):
     """The law of the best arm, with the posterior made `spread` times as wide.
 
     Beta and finite posteriors widen as a Gaussian does when its density is raised to 1/spread².
+    The likelihood is raised to `power`.
     """
     prior, laws = problem["prior"], np.empty(pulls.shape)
     if prior["kind"] == "beta":
         counts, rows = _distinct(np.hstack([totals, pulls - totals]))
-        shapes = np.hsplit((counts + np.append(prior["a"], prior["b"])) / spread**2, 2)
+        shapes = np.hsplit((power * counts + np.append(prior["a"], prior["b"])) / spread**2, 2)
         return beta_arm_laws(*shapes)[rows]
     for start in range(0, len(pulls), HISTORIES_AT_ONCE):
         at = slice(start, start + HISTORIES_AT_ONCE)
         if prior["kind"] == "finite":
-            laws[at] = finite_arm_laws(problem, pulls[at], totals[at], spread)
+            laws[at] = finite_arm_laws(problem, power * pulls[at], power * totals[at], spread)
         else:
-            laws[at] = gaussian_arm_laws(problem, pulls[at], totals[at], spread, approximation)
+            laws[at] = gaussian_arm_laws(
+                problem, pulls[at], totals[at], spread, approximation, power
+            )
     return laws
+
+
+def _most_wrong_by_grid(alpha, epsilon, wrong):
+    """q_max at each wrong mass. It is smooth in the log odds, so a fine grid of those serves."""
+    log_odds = logit(wrong)
+    grid = np.linspace(log_odds.min(), log_odds.max(), 10**4)
+    return np.interp(log_odds, grid, most_wrong(alpha, epsilon, expit(grid)))
 
 
 def most_wrong(alpha, epsilon, wrong):
@@ -146,7 +156,7 @@ def arm_laws(problem, policy, pulls, totals, spread=1.0):
     sampler, power = policy["sampler"], policy.get("learning_rate", 1)
     spread *= policy.get("scale", 1)
     approximation = mean_field if sampler == "mean-field" else unchanged
-    laws = posterior_arm_laws(problem, power * pulls, power * totals, spread, approximation)
+    laws = posterior_arm_laws(problem, pulls, totals, spread, approximation, power)
     if sampler == "theorem-1":  # r* at α = 1
         kept = laws[:, 0] / np.exp(policy["epsilon"])
         return np.column_stack([kept, 1 - kept])
@@ -156,15 +166,18 @@ def arm_laws(problem, policy, pulls, totals, spread=1.0):
         wrong, right = (
             laws[:, group].sum(axis=1, keepdims=True) for group in (is_wrong, ~is_wrong)
         )
-        q = most_wrong(
+        q = _most_wrong_by_grid(
             policy["alpha"], policy["epsilon"], (wrong / (wrong + right)).clip(0, 1 - 1e-9)
         )
         return laws * np.where(is_wrong, q / wrong, (1 - q) / right)
     return laws
 
 
-def _distinct(rows):
-    """The distinct rows, and where each row is among them. Sorting one key is much quicker."""
-    keys = rows @ np.random.default_rng(0).random(rows.shape[1])
-    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
-    return rows[first], places
+def _distinct(counts):
+    """The distinct rows of small whole numbers, and where each row is among them."""
+    counts = counts.astype(int)
+    shape = counts.max(axis=0) + 1
+    keys = np.ravel_multi_index(tuple(counts.T), shape)
+    is_present = np.bincount(keys) > 0
+    rows = np.transpose(np.unravel_index(np.flatnonzero(is_present), shape))
+    return rows, (np.cumsum(is_present) - 1)[keys]

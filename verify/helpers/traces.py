@@ -1,9 +1,11 @@
 """What the checks read off simulated runs."""
 
 import numpy as np
+from scipy.special import ndtr
 
 from constructions.posteriors import after_pulls
 
+from . import oracle
 from .problems import GAP, prior_of
 
 
@@ -36,5 +38,8 @@ def posteriors(problem, records, column=slice(None), runs=None):
 
 
 def wrong_masses(problem, records, column):
-    states = posteriors(problem, records, column)
-    return np.exp([state.log_region_masses()[1] for state in states])
+    """Each run's exact Π(Ω₂) at one recorded step, on two Gaussian arms."""
+    histories = records.pulls[:, column], records.totals[:, column]
+    means, covariances = oracle.gaussian_posterior(problem, *histories)
+    lead = np.array([-1, 1])
+    return ndtr(means @ lead / np.sqrt(lead @ covariances @ lead))

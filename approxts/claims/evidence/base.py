@@ -22,12 +22,12 @@ class Refuted(AssertionError):
     """The statement is false at the inputs shown."""
 
 
-class Malformed(Refuted):
-    """The inputs are not what the step needs, so this is no refusal of a near miss."""
-
-
 class Undecided(AssertionError):
-    """The method settled the statement neither way. That fails the check too."""
+    """The method settled the statement neither way."""
+
+
+class Malformed(Undecided):
+    """The inputs are not what the step needs, so it says nothing about the statement."""
 
 
 class Settings(NamedTuple):
@@ -107,8 +107,6 @@ class Evidence:
         self.measurements = {}
         try:
             yield
-        except Malformed:
-            raise
         except Refuted as refusal:
             self.near_misses.append(NearMiss(case=case, refusal=str(refusal)))
         else:

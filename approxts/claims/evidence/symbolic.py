@@ -122,7 +122,9 @@ class Symbolic(Evidence):
     def _draw(self, symbol: sympy.Symbol) -> float:
         """A value that meets every assumption on `symbol`."""
         for _ in range(MOST_DRAWS):
-            value = float(self.rng.choice([-1, 1]) * 10 ** self.rng.uniform(-1, 1))
+            value = 10 ** self.rng.uniform(-1, 1)
+            if symbol.is_nonpositive or (not symbol.is_nonnegative and self.rng.random() < 0.5):
+                value = -value
             value = round(value) if symbol.is_integer else value
             if check_assumptions(sympy.Rational(Fraction(value)), symbol):
                 return value

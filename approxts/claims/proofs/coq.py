@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import threading
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -62,10 +63,19 @@ def compile_file(folder: Path, name: str) -> str:
     return _run(_command("coqc", "compile"), folder, *options, name)
 
 
-def compile_project(folder: Path) -> None:
-    """Each file in `_CoqProject`, as soon as those that it requires are done and a core is free."""
-    names = (folder / "_CoqProject").read_text(encoding="utf-8").splitlines()[1:]
-    cores, done = threading.Semaphore(os.cpu_count() or 1), dict[str, Future[None]]()
+def required_files(text: str) -> list[str]:
+    """The names of the files that Coq source may require. Some are not the project's."""
+    sentences = re.findall(r"\bRequire\b.*?\.\s", text, re.DOTALL)
+    return [f"{word}.v" for word in re.findall(r"\w+", " ".join(sentences))]
+
+
+def compile_project(folder: Path, files: Mapping[str, str]) -> None:
+    """Write each file, and compile it as soon as those it requires are done and a core is free.
+
+    `files` has each file's text, after those that it requires.
+    """
+    cores = threading.Semaphore(os.cpu_count() or 1)
+    compilations: dict[str, Future[None]] = {}
 
     def compile_after(name: str, required: list[Future[None]]) -> None:
         for each in required:
@@ -73,12 +83,12 @@ def compile_project(folder: Path) -> None:
         with cores:
             compile_file(folder, name)
 
-    with ThreadPoolExecutor(len(names)) as pool:
-        for name in names:
-            lines = re.findall(r"\bRequire\b.*?\.\s", (folder / name).read_text("utf-8"), re.DOTALL)
-            files = (f"{word}.v" for word in re.findall(r"\w+", " ".join(lines)))
-            done[name] = pool.submit(compile_after, name, [done[f] for f in files if f in done])
-    for each in done.values():
+    with ThreadPoolExecutor(len(files)) as pool:
+        for name, text in files.items():
+            (folder / name).write_bytes(text.encode())
+            required = [compilations[each] for each in required_files(text) if each in compilations]
+            compilations[name] = pool.submit(compile_after, name, required)
+    for each in compilations.values():
         each.result()
 
 

@@ -5,110 +5,102 @@ Coq exits with 0 on an admitted proof, an added axiom, or a switched-off guard c
 """
 
 import re
-import shutil
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from approxts.claims.proofs import coq
-from approxts.claims.proofs.statements import statements
+from approxts.claims.proofs.narrowing import narrowed
+from approxts.claims.proofs.project import AXIOMS, DIVIDER, Project
 from approxts.claims.sharing import once
 
-# What the standard library's real numbers and classical logic rest on.
-AXIOMS = (
-    "ClassicalDedekindReals.sig_forall_dec",
-    "ClassicalDedekindReals.sig_not_dec",
-    "Classical_Prop.classic",
-    "FunctionalExtensionality.functional_extensionality_dep",
-)
-# The proofs are loaded and not imported, so none of their names or notations can alter a statement.
-PREAMBLE = """
-From Approxts Require Theorems Witnesses.
-From Approxts Require Import {generated} Definitions Satisfiable.
-Set Printing Width 96.
-Set Printing Depth 1000.
-"""
-DIVIDER = "-- next --"
+
+class Build(NamedTuple):
+    """A folder of compiled proofs, and the kernel's answers about it."""
+
+    folder: Path
+    statements: dict[str, str]  # as Coq prints them, by name
+    assumes_too_much: bool  # of any of its theorems
 
 
 class Kernel:
-    """The build is in `scratch`, where other processes of the same run find it done."""
+    """Builds are made in `scratch`, where the run's other processes find them done.
 
-    def __init__(
-        self, source: Path, scratch: Path, generate: Callable[[], Mapping[str, str]] = dict
-    ) -> None:
-        self.source, self.scratch, self.folder = source, scratch, scratch / "proofs"
-        self.generate = generate
+    If `expected` names only some of the theorems, only the files that those need are built.
+    """
 
-    @cached_property
-    def generated(self) -> Mapping[str, str]:
-        return self.generate()
-
-    @cached_property
-    def stated(self) -> dict[str, str]:
-        return statements(self.source)
-
-    @cached_property
-    def _answers(self) -> list[str] | coq.CoqError:
-        """An error is kept too, so that a broken build is not tried again for every theorem."""
-        return once(self.scratch, "Coq's answers", self._build)
-
-    def _build(self) -> list[str] | coq.CoqError:
-        self.folder.mkdir(exist_ok=True)
-        for file in (*self.source.glob("*.v"), self.source / "_CoqProject"):
-            shutil.copyfile(file, self.folder / file.name)
-        for name, text in self.generated.items():
-            (self.folder / name).write_text(text, encoding="utf-8")
-        queries = [
-            f"Definition stated_{name} : {text} := @Theorems.{name}.\n"
-            f"Definition met_{name} : satisfiable stated_{name} := Witnesses.{name}_witness.\n"
-            f"Check stated_{name}."
-            for name, text in self.stated.items()
-        ]
-        try:
-            coq.compile_project(self.folder)
-            return self._ask("Queries.v", *queries, *_assumption_queries(list(self.stated)))
-        except coq.CoqError as error:
-            return error
-
-    def _ask(self, file: str, *queries: str) -> list[str]:
-        divider = f'\nGoal True. idtac "{DIVIDER}". Abort.\n'
-        preamble = PREAMBLE.format(generated=" ".join(Path(name).stem for name in self.generated))
-        (self.folder / file).write_text(preamble + divider.join(queries), encoding="utf-8")
-        return coq.compile_file(self.folder, file).split(DIVIDER)
-
-    def _answer(self, index: int) -> str:
-        if isinstance(self._answers, coq.CoqError):
-            raise self._answers
-        return self._answers[index].strip()
+    def __init__(self, project: Project, scratch: Path, expected: Collection[str] = ()) -> None:
+        self.project = project
+        self.scratch = scratch
+        self.expected = [name for name in project.stated if name in expected]
 
     def printed(self, name: str) -> str:
         """The statement as Coq prints it, once both it and its witness are proved."""
-        return self._answer(list(self.stated).index(name)).removeprefix("stated_")
+        return self._build_with(name).statements[name]
 
     def unexpected_assumptions(self, name: str) -> list[str]:
         """One question covers every theorem, as each takes a second. If that finds something,
         another says whether this theorem or its witness is to blame."""
-        if not _unexpected(self._answer(-2), self._answer(-1)):
+        build = self._build_with(name)
+        if not build.assumes_too_much:
             return []
-        return _unexpected(*self._ask(f"Queries_{name}.v", *_assumption_queries([name])))
+        queries = self.project.assumption_queries([name])
+        return _unexpected(*self._ask(build.folder, f"Queries_{name}.v", queries))
 
-    @cached_property
-    def recheck_error(self) -> str | None:
-        return once(self.scratch, "coqchk's answer", self._recheck)
+    def recheck_error(self, name: str) -> str | None:
+        """What the stand-alone kernel has against the build that holds this theorem."""
+        folder = self._build_with(name).folder
 
-    def _recheck(self) -> str | None:
-        try:
-            coq.recheck(self.folder, "Witnesses")
-        except coq.CoqError as error:
-            return str(error)
-        return None
+        def recheck() -> str | None:
+            try:
+                coq.recheck(folder, "Witnesses")
+            except coq.CoqError as error:
+                return str(error)
+            return None
 
+        return once(self.scratch, f"coqchk's answer on {folder}", recheck)
 
-def _assumption_queries(names: list[str]) -> list[str]:
-    proofs = ", ".join(f"@Theorems.{name}, Witnesses.{name}_witness" for name in names)
-    origins = "\n".join(f"Locate {axiom}." for axiom in AXIOMS)
-    return [f"Definition proofs := ({proofs}).\nPrint Assumptions proofs.", origins]
+    def _build_with(self, name: str) -> Build:
+        everything = list(self.project.stated)
+        if name in self.expected and self.expected != everything:
+            files = narrowed(self.project.files, self.expected, always=self.project.vocabulary)
+            build = self._build_once("some-proofs", files, self.expected)
+            if isinstance(build, Build):
+                return build
+        # Only the whole build can tell a broken proof from a file that the cut left out.
+        build = self._build_once("proofs", self.project.files, everything)
+        if isinstance(build, coq.CoqError):
+            raise build
+        return build
+
+    def _build_once(
+        self, folder_name: str, files: Mapping[str, str], theorems: Sequence[str]
+    ) -> Build | coq.CoqError:
+        """An error is kept too, so that a broken build is not tried again for every theorem."""
+
+        def attempt() -> Build | coq.CoqError:
+            try:
+                return self._build(self.scratch / folder_name, files, theorems)
+            except coq.CoqError as error:
+                return error
+
+        return once(self.scratch, f"Coq's answers in {folder_name}", attempt)
+
+    def _build(self, folder: Path, files: Mapping[str, str], theorems: Sequence[str]) -> Build:
+        folder.mkdir(exist_ok=True)
+        coq.compile_project(folder, files)
+        queries = [self.project.statement_query(name) for name in theorems]
+        queries += self.project.assumption_queries(theorems)
+        *printed, assumptions, origins = self._ask(folder, "Queries.v", queries)
+        statements = {
+            name: answer.strip().removeprefix("stated_")
+            for name, answer in zip(theorems, printed, strict=True)
+        }
+        return Build(folder, statements, bool(_unexpected(assumptions, origins)))
+
+    def _ask(self, folder: Path, file: str, queries: Sequence[str]) -> list[str]:
+        (folder / file).write_text(self.project.script(queries), encoding="utf-8")
+        return coq.compile_file(folder, file).split(DIVIDER)
 
 
 def _unexpected(assumptions: str, origins: str) -> list[str]:

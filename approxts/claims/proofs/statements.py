@@ -5,11 +5,17 @@ import re
 from pathlib import Path
 
 
-def _sentences(path: Path) -> list[str]:
-    """Without comments or layout. Coq's comments nest, so the innermost go first."""
-    text, removed = path.read_text(encoding="utf-8"), 1
+def without_comments(text: str) -> str:
+    """Coq's comments nest, so the innermost go first."""
+    removed = 1
     while removed:
         text, removed = re.subn(r"\(\*(?:(?!\(\*).)*?\*\)", " ", text, flags=re.DOTALL)
+    return text
+
+
+def _sentences(path: Path) -> list[str]:
+    """Without comments or layout."""
+    text = without_comments(path.read_text(encoding="utf-8"))
     return [" ".join(each.split()) for each in re.split(r"\.(?:\s|$)", text) if each.strip()]
 
 

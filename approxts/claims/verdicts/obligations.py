@@ -8,17 +8,35 @@ from markdown_it.tree import SyntaxTreeNode
 from approxts.claims.verdicts.results import Check, Claim, ProofStep
 
 
-def step_texts(note: str) -> list[str]:
-    """The Markdown of each step. A proof with no numbered list is one step."""
-    lines, section, inside = note.splitlines(), [], False
+def _section(note: str, heading: str) -> list[SyntaxTreeNode]:
+    """The blocks under a first-level or second-level heading."""
+    blocks = []
+    is_inside = False
     for node in SyntaxTreeNode(MarkdownIt().parse(note)).children:
         if node.tag in ("h1", "h2"):
-            inside = node.children[0].content == "Proof"
-        elif inside:
-            section.append(node)
-    items = [item for node in section if node.type == "ordered_list" for item in node.children]
-    texts = ["\n".join(lines[slice(*node.map)]) for node in items or section if node.map]
-    return texts if items or not texts else ["\n\n".join(texts)]
+            is_inside = node.children[0].content == heading
+        elif is_inside:
+            blocks.append(node)
+    return blocks
+
+
+def _markdown(note: str, blocks: list[SyntaxTreeNode]) -> list[str]:
+    lines = note.splitlines()
+    return ["\n".join(lines[slice(*block.map)]) for block in blocks if block.map]
+
+
+def statement_text(note: str) -> str:
+    """The Markdown under the heading "Statement"."""
+    return "\n\n".join(_markdown(note, _section(note, "Statement")))
+
+
+def step_texts(note: str) -> list[str]:
+    """The Markdown of each step. A proof with no numbered list is one step."""
+    proof = _section(note, "Proof")
+    items = [item for block in proof if block.type == "ordered_list" for item in block.children]
+    if items or not proof:
+        return _markdown(note, items)
+    return ["\n\n".join(_markdown(note, proof))]
 
 
 def read_steps(note: str) -> list[ProofStep]:

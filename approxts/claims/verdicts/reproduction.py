@@ -2,31 +2,68 @@
 
 from collections.abc import Iterator
 
-from approxts.claims.verdicts.results import Finding, Measurement, Results, formal_proofs
+from approxts.claims.verdicts.judge import judge
+from approxts.claims.verdicts.results import Check, Finding, Measurement, Results
+from approxts.claims.verdicts.wording import listed
 
 
 def differences(recorded: Results, current: Results) -> list[str]:
     """What differs, among the claims that `current` checked."""
-    before = {claim.id: claim for claim in recorded.claims}
-    lost = before.keys() - {claim.id for claim in current.claims}
+    lost = {claim.id for claim in recorded.claims} - {claim.id for claim in current.claims}
     found = [f"{name}: recorded, but no longer declared" for name in sorted(lost)]
-    same_proofs = _formally_proved(recorded) == _formally_proved(current)  # Coq is optional
-    for claim in current.claims:
+    if stale := _with_other_proofs(recorded, current):
+        found.append(f"the record is of other Coq files, statements or scopes, for {listed(stale)}")
+
+    shared_proofs = _passed_formal_checks(recorded) & _passed_formal_checks(current)
+    before = {claim.id: claim for claim in _judged_with(recorded, shared_proofs)}
+    for claim in _judged_with(current, shared_proofs):
         if claim.verdict == "unchecked":
             continue
         if claim.id not in before:
             found.append(f"{claim.id}: not in the recorded run")
         elif claim.verdict != before[claim.id].verdict:
             found.append(f"{claim.id}: {claim.verdict}, recorded as {before[claim.id].verdict}")
-        elif same_proofs and before[claim.id].basis not in (claim.basis, None):
+        elif before[claim.id].basis not in (claim.basis, None):
             found.append(f"{claim.id}: basis {claim.basis}, recorded as {before[claim.id].basis}")
         elif current.thorough == recorded.thorough:  # otherwise horizons differ
             found.extend(_changed_values(before[claim.id], claim, recorded.seed == current.seed))
     return found
 
 
-def _formally_proved(results: Results) -> set[str]:
-    return {claim.id for claim in results.claims if formal_proofs(claim.evidence)}
+def _formal_checks(results: Results) -> dict[tuple[str, str], Check]:
+    """By claim and name."""
+    return {
+        (claim.id, check.name): check
+        for claim in results.claims
+        for check in claim.evidence
+        if check.kind == "formal"
+    }
+
+
+def _with_other_proofs(recorded: Results, current: Results) -> list[str]:
+    """The claims for which the kernel's input is not what the record has."""
+    before = _formal_checks(recorded)
+    changed = [
+        key[0]
+        for key, check in _formal_checks(current).items()
+        if check.digest and key in before and before[key].digest not in (check.digest, None)
+    ]
+    return list(dict.fromkeys(changed))
+
+
+def _passed_formal_checks(results: Results) -> set[tuple[str, str]]:
+    return {key for key, check in _formal_checks(results).items() if check.status == "passed"}
+
+
+def _judged_with(results: Results, proofs: set[tuple[str, str]]) -> list[Finding]:
+    """The findings if only those formal checks had passed. Coq is optional, so a proof that one
+    run has and the other lacks is no difference."""
+    left_out = _passed_formal_checks(results) - proofs
+    checks = {
+        claim.id: [check for check in claim.evidence if (claim.id, check.name) not in left_out]
+        for claim in results.claims
+    }
+    return judge(results.claims, checks)
 
 
 def _changed_values(recorded: Finding, current: Finding, same_seed: bool) -> Iterator[str]:
@@ -86,4 +123,4 @@ def account(recorded: Results, current: Results) -> list[str]:
         ]
     if current.thorough != recorded.thorough:
         return ["This run reproduces the recorded verdicts. Values are not compared: sizes differ."]
-    return ["This run reproduces the recorded run: the same verdicts, and values within tolerance."]
+    return ["This run reproduces the recorded run, with its values within tolerance."]

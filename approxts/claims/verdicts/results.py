@@ -1,6 +1,6 @@
 """The results file: everything that one run of the checks found.
 
-A key that older files of this format lack is None by default, so that they are kept as written.
+A key that older files lack is None by default, so that they are kept as written.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,12 +8,14 @@ from typing import Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-FORMAT = 1
+FORMAT = 2
 COMMIT_HASH = r"^[0-9a-f]{40,64}$"
 
 Kind: TypeAlias = Literal["formal", "symbolic", "certified", "numeric", "simulated"]
-Status: TypeAlias = Literal["passed", "failed", "not run"]
-Verdict: TypeAlias = Literal["confirmed", "supported", "corrected", "cited", "failed", "unchecked"]
+Status: TypeAlias = Literal["passed", "failed", "undecided", "void", "not run"]
+Verdict: TypeAlias = Literal[
+    "confirmed", "supported", "corrected", "cited", "failed", "undecided", "unchecked"
+]
 Basis: TypeAlias = Literal["kernel", "machine", "written", "instances"]
 Origin: TypeAlias = Literal["paper", "cited", "blog post", "this project"]
 KINDS: tuple[Kind, ...] = ("formal", "symbolic", "certified", "numeric", "simulated")
@@ -79,6 +81,7 @@ class FormalProof(Record):
     scope: str
     whole: bool
     theorems: list[FormalTheorem]
+    recorded: bool | None = None  # taken from a recorded run with the same digest, and not rerun
 
 
 class Check(Record):
@@ -95,6 +98,7 @@ class Check(Record):
     discharges: list[int] | None = None
     near_misses: list[NearMiss] | None = None
     proof: FormalProof | None = None
+    digest: str | None = None  # of a formal check: all that the kernel reads for it
     formulas: list[str] | None = None  # the names of the paper's formulas that it calls
 
 
@@ -122,7 +126,7 @@ class Claim(Record):
     rests_on: list[str] = []
     figures: list[str] = []
     main: bool | None = None  # one of the paper's main results
-    vouches_for: Kind | None = None  # other claims' evidence of this kind falls with this claim
+    vouches_for: Kind | None = None  # others' evidence of this kind is void if this fails
     steps: list[ProofStep] | None = None  # read from its note, and empty if that has no proof
 
     @field_validator("id")
@@ -166,6 +170,20 @@ class Finding(Claim):
     basis: Basis | None = None
     written_steps: list[int] | None = None  # those that no passed check discharges
     cites: list[str] | None = None
+    corrected_form: Verdict | None = None  # the standing of a `corrected` claim once corrected
+    format_1_verdict: Verdict | None = None  # what a file of format 1 called it
+
+    @property
+    def corrections(self) -> list[Check]:
+        """The checks that show it to be wrong as printed."""
+        if self.verdict == "failed":
+            return []
+        return [check for check in self.evidence if check.correction and check.status == "passed"]
+
+    @property
+    def has_recorded_proof(self) -> bool:
+        """Whether the kernel's word on it comes from a recorded run."""
+        return any(proof.recorded for proof in formal_proofs(self.evidence))
 
     @property
     def kinds(self) -> list[Kind]:

@@ -1,18 +1,28 @@
-"""A run's findings in words. Every sentence is computed from the results."""
+"""A run's findings in words, for the terminal and the report alike. All are computed."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from approxts.claims.proofs.coq import INSTALL
-from approxts.claims.verdicts.judge import BASES
+from approxts.claims.verdicts.judge import MEANINGS
 from approxts.claims.verdicts.results import Finding, ProofStep, Results, formal_proofs
 
 GROUPS = ("The paper's main results", "The paper's other claims", "Ours", "From a blog post")
+NOT_RERUN = "recorded, not rerun here"
 
 
 def listed(items: Iterable[object]) -> str:
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def tally(claims: Sequence[Finding]) -> str:
+    """Such as "3 confirmed and 1 failed"."""
+    counts = Counter(claim.verdict for claim in claims)
+    return listed(f"{counts[verdict]} {verdict}" for verdict in MEANINGS if counts[verdict])
 
 
 def group(claim: Finding) -> str:
@@ -25,100 +35,114 @@ def was_examined(claim: Finding) -> bool:
     return claim.verdict != "unchecked" or bool(claim.kinds)
 
 
-def grounds(results: Results, claim: Finding) -> str:
-    """What keeps a claim at its basis, and what it cites."""
-    parts, total = [], len(claim.steps or ())
+def main_answer(verdicts: Mapping[str, str]) -> str:
+    """Whether the main results hold, given each one's verdict by its name."""
+    found = set(verdicts.values())
+    if "failed" in found:
+        return "The main results are NOT all confirmed."
+    if found & {"undecided", "unchecked"}:
+        return "This run does not settle the main results."
+    if found == {"confirmed"}:
+        return "The main results hold."
+    if proved := _having("confirmed", verdicts):
+        return f"{listed(proved)} {'hold' if len(proved) > 1 else 'holds'}."
+    return "No main result is confirmed."
+
+
+def main_reservations(verdicts: Mapping[str, str]) -> str:
+    """What `main_answer` leaves unsaid: the main results that passed and are not confirmed."""
+    sentences = []
+    for verdict, standing in (
+        ("supported", "supported, but not proved by machine"),
+        ("corrected", "wrong as printed"),
+    ):
+        if names := _having(verdict, verdicts):
+            sentences.append(f"{listed(names)} {'are' if len(names) > 1 else 'is'} {standing}.")
+    return " ".join(sentences)
+
+
+def _having(verdict: str, verdicts: Mapping[str, str]) -> list[str]:
+    return [name for name, found in verdicts.items() if found == verdict]
+
+
+def basis_in_words(results: Results, claim: Finding, with_partial_proofs: bool = True) -> str:
+    """The basis, what keeps the claim at it, and what the claim cites."""
+    proofs = formal_proofs(claim.evidence)
+    label = f" ({NOT_RERUN})" if claim.has_recorded_proof else ""
+    if claim.basis == "kernel":
+        words = f"kernel{label}, {'; '.join(proof.scope for proof in proofs if proof.whole)}"
+    else:
+        grounds = _grounds(results, claim)
+        if with_partial_proofs:
+            grounds += [f"kernel-checked {proof.scope}{label}" for proof in proofs]
+        words = f"{claim.basis} ({'; '.join(grounds)})" if grounds else f"{claim.basis}"
+    if claim.corrected_form:
+        return f"{words}. The corrected form is {claim.corrected_form}"
+    return words
+
+
+def _grounds(results: Results, claim: Finding) -> list[str]:
+    grounds = []
+    total = len(claim.steps or ())
     if claim.basis == "machine":
-        parts.append(f"all {total} steps discharged" if total > 1 else "its one step discharged")
-    elif claim.basis == "written" and claim.written_steps:
-        count, numbers = len(claim.written_steps), listed(claim.written_steps)
-        which = f"step {numbers} is" if count == 1 else f"steps {numbers} are"
-        parts.append(f"{which} only written: {count} of {total}")
-    elif total and claim.basis in ("written", "instances"):
+        grounds.append(f"all {total} steps discharged" if total > 1 else "its one step discharged")
+    elif claim.written_steps:
+        noun = "step" if len(claim.written_steps) == 1 else "steps"
+        grounds.append(f"{noun} {listed(claim.written_steps)} of {total}")
+    elif total:
         weakest = [
             other.id
             for other in results.claims
             if other.id in claim.rests_on
             and (other.basis == claim.basis or other.origin == "cited")
         ]
-        parts.append(f"through {listed(weakest)}")
+        grounds.append(f"through {listed(weakest)}")
     if cited := results.cited_by(claim):
-        parts.append(f"cites {listed(cited)}")
-    whole = claim.basis == "kernel"
-    scopes = [proof.scope for proof in formal_proofs(claim.evidence) if proof.whole == whole]
-    parts += scopes if whole else [f"kernel-checked {scope}" for scope in scopes]
-    return "; ".join(parts)
+        grounds.append(f"cites {listed(cited)}")
+    return grounds
 
 
 def step_evidence(claim: Finding, step: ProofStep) -> str:
     names = [check.name for check in claim.evidence if step.number in (check.discharges or ())]
+    if not names and claim.basis == "kernel":
+        return "only written, and Coq's proof does not need it"
     if not names:
-        return "only written" + (
-            ", and Coq's proof does not need it" if claim.basis == "kernel" else ""
-        )
+        return "only written"
     if step.number in (claim.written_steps or ()):
         return f"not discharged: needs {listed(names)} to pass"
     return f"discharged by {listed(names)}"
 
 
-def conclusion(results: Results) -> list[str]:
-    """Whether the main results hold, on what, what was corrected, and the tally."""
-    main = [claim for claim in results.claims if claim.main and claim.origin != "cited"]
-    lines = [_main_verdicts(main)] if main else []
-    if held := [claim for claim in main if claim.verdict in ("confirmed", "corrected")]:
-        lines.append(_main_bases(results, held))
-    corrections = [
-        f"{check.correction.rstrip('.')} ({claim.id})"
-        for claim in results.claims
-        for check in claim.evidence
-        if check.correction and check.status == "passed" and claim.verdict != "failed"
-    ]
-    if corrections:
-        lines.append(f"Wrong as printed: {'; '.join(corrections)}.")
-    tally = Counter(claim.verdict for claim in results.claims).most_common()
-    counts = listed(f"{count} {verdict}" for verdict, count in tally)
-    return [*lines, f"Of all {len(results.claims)} claims: {counts}."]
-
-
-def without_coq(recorded: Results | None) -> str:
-    proved = [claim.id for claim in recorded.claims if claim.basis == "kernel"] if recorded else []
-    record = f" In the recorded run its kernel proved {listed(proved)}." if proved else ""
-    missing = "Coq is not on the PATH, so the formal checks did not run."
-    return f"{missing}{record} To install it: {INSTALL}."
-
-
-def main_answer(verdicts: Iterable[str]) -> str:
-    """Whether the main results hold, given each one's verdict."""
-    found = set(verdicts)
-    if "failed" in found:
-        return "The main results are NOT all confirmed."
-    if "unchecked" in found:
-        return "This run does not settle the main results."
-    return "The main results hold." if found == {"confirmed"} else "The main results hold in part."
-
-
-def _main_verdicts(main: list[Finding]) -> str:
-    by_verdict: dict[str, list[str]] = {}
-    for claim in main:
-        by_verdict.setdefault(claim.verdict, []).append(claim.id)
-    parts = (f"{verdict.capitalize()}: {listed(names)}." for verdict, names in by_verdict.items())
-    return f"{main_answer(by_verdict)} {' '.join(parts)}"
-
-
-def _main_bases(results: Results, held: list[Finding]) -> str:
+def taken_on_trust(claims: Sequence[Finding]) -> str:
+    """What the machinery itself cannot check about these claims."""
     parts = []
-    for basis in BASES:
-        claims = [claim for claim in held if claim.basis == basis]
-        if not claims:
-            continue
-        which = "each one confirmed" if claims == held else listed(claim.id for claim in claims)
-        part = f"{basis} for {which}"
-        if basis == "written":
-            total = sum(len(claim.steps or ()) for claim in claims)
-            written = sum(len(claim.written_steps or ()) for claim in claims)
-            part += f", with {total - written} of {total} proof steps discharged by machine"
-        parts.append(part)
-    for claim in held:
-        if cited := results.cited_by(claim):
-            parts.append(f"{claim.id} takes {listed(cited)} on trust")
-    return f"Basis: {'; '.join(parts)}."
+    if any(formal_proofs(claim.evidence) for claim in claims):
+        parts.append("Coq's kernel and four of its library's axioms")
+        parts.append("that each statement in Coq says what its claim says")
+    if any(check.discharges for claim in claims for check in claim.evidence):
+        parts.append("that a check covers the step that it discharges")
+    if any(claim.basis == "written" for claim in claims):
+        parts.append("the written steps")
+    if cited := [claim for claim in claims if claim.origin == "cited"]:
+        parts.append(counted(len(cited), "cited result"))
+    parts += ["the textbook facts that are named", "the libraries"]
+    return f"Taken on trust: {'; '.join(parts)}."
+
+
+def void_evidence(results: Results) -> list[str]:
+    """A sentence for each kind of evidence that a broken claim has made void."""
+    sentences = []
+    for source in results.claims:
+        kind = source.vouches_for
+        affected = [
+            claim
+            for claim in results.claims
+            if any(check.kind == kind and check.status == "void" for check in claim.evidence)
+        ]
+        if affected:
+            sentences.append(
+                f"The {kind} evidence of {counted(len(affected), 'claim')} is void, because "
+                f"{source.id} {'failed' if source.verdict == 'failed' else 'is undecided'}. "
+                "Proved claims stand without it, and the others are undecided."
+            )
+    return sentences

@@ -4,7 +4,7 @@ The state begins with the independent model's rows, which here describe the mean
 approximation. The Cholesky factor follows, transposed. Rows are padded with zeros to whole lanes.
 
 Repeated pulls of one arm only rescale the gain, so their update of the factor is put off until
-another arm is pulled or the factor is read. Call `settle` before reading it.
+another arm is pulled. A draw allows for that. Call `settle` before any other use of the factor.
 """
 
 import math
@@ -17,7 +17,7 @@ from approxts.kernels.lanes import WIDTH, add_multiple, load, store, zeros
 from approxts.kernels.model import GaussianKernels, Model
 from approxts.kernels.models import independent
 from approxts.kernels.models.independent import DRAW, GAIN, MEAN, NOISE_PRECISION, sharpen
-from approxts.kernels.stream import Stream, fill_with_normals
+from approxts.kernels.stream import Stream, fill_with_normals, normal
 from approxts.kernels.tails import union_bound
 from constructions.inputs import Array
 from constructions.posteriors.gaussian import GaussianPosterior
@@ -102,16 +102,31 @@ def follow(state: Array, means: Array, arm: int, reward: float) -> None:
 
 @subroutine
 def draw_means(state: Array, scale: float, draw: Array, stream: Stream) -> None:
-    settle(state)
     normals = state[VECTOR, : len(draw)]
     fill_with_normals(normals, scale, stream)
     for lane in range(0, state.shape[1], WIDTH):
-        total, other = load(state, MEAN, lane), zeros()  # two sums overlap in the processor
+        total, other = zeros(), zeros()  # two sums overlap in the processor
         for j in range(min(len(draw), lane + WIDTH)):
             total, other = other, add_multiple(total, normals[j], load(state, ROOT + j, lane))
         store(state, DRAW, lane, add_multiple(total, 1.0, other))
+    shift = _shift_for_owed_pulls(state, scale, stream)
     for i in range(len(draw)):
-        draw[i] = state[DRAW, i]
+        draw[i] = state[MEAN, i] + (state[DRAW, i] - shift * state[GAIN, i])
+
+
+@kernel
+def _shift_for_owed_pulls(state: Array, scale: float, stream: Stream) -> float:
+    """The multiple of the gain that makes a draw from the unsettled factor one from the posterior.
+
+    This is Matheron's rule: condition the draw on a noisy reading of its own, as the owed pulls
+    would give. It costs one normal, where settling costs a rotation of every row.
+    """
+    if not state[LAST, OWED]:
+        return 0.0
+    arm = int(state[LAST, ARM])
+    precision = state[LAST, OWED] * state[NOISE_PRECISION, arm]
+    reading = state[DRAW, arm] + scale * normal(stream) / math.sqrt(precision)
+    return reading * precision * state[LAST, NOISE]
 
 
 @kernel

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from approxts.claims.verdicts.reader import read_results
+from approxts.claims.verdicts.results import formal_proofs
 from approxts.report.companion import Companion
 from approxts.report.latex import latex_table
 from approxts.report.site import write_pages
@@ -15,19 +16,31 @@ from .runs import NO_COQ, PAPER, changed_run
 
 BRIEF = replace(PAPER, guides=(), api="")
 MAIN = [claim.id for claim in PAPER.claims if claim.main]
-HOLD, KERNEL = "The main results hold.", "Coq's kernel checked"
+HOLD, KERNEL = "Theorem 1, Theorem 2, Theorem 3 and Lemma 2 hold.", "Coq's kernel checked"
 
 
 @pytest.mark.parametrize(
     ("statuses", "said", "unsaid"),
     [
-        ({}, [HOLD, KERNEL, "2 errors in the paper"], ["Not every claim", "did not run"]),
+        (
+            {},
+            [HOLD, KERNEL, "Corollary 2 are supported", "The corrected form is supported"],
+            ["Not every claim", "did not run"],
+        ),
         ({"theorem-2#test_divergence": "failed"}, ["NOT all confirmed"], [HOLD]),
-        ({"theorem-3#test_in_coq": "failed"}, ["NOT all confirmed"], [HOLD, "Lebesgue"]),
+        ({"theorem-3#test_in_coq": "undecided"}, ["does not settle"], [HOLD, "Lebesgue"]),
         ({"theorem-3#test_envelopes": "not run"}, ["does not settle"], [HOLD]),
-        ({"simulated": "failed"}, ["NOT all confirmed"], [HOLD]),
+        ({"simulated": "failed"}, ["is void, because simulator failed"], ["NOT all confirmed"]),
         ({"elbo#test_identities": "failed"}, [HOLD, "passed in this run: 2 failed"], []),
-        (NO_COQ, [HOLD, "The checks in Coq did not run", "3 of its 4 proof steps"], [KERNEL]),
+        (
+            NO_COQ,
+            [
+                "No main result is confirmed",
+                "The checks in Coq did not run",
+                "3 of its 4 proof steps",
+            ],
+            [KERNEL],
+        ),
         (
             {"mean-field#test_witness_against_the_text": "not run"},
             ["1 error in the paper. There may be more"],
@@ -42,11 +55,21 @@ def test_both_tables_conclude_what_the_run_shows(statuses, said, unsaid):
         assert [words for words in unsaid if words in table] == []
 
 
+def test_both_tables_say_when_the_kernel_was_not_rerun():
+    results = changed_run()
+    for proof in formal_proofs(check for claim in results.claims for check in claim.evidence):
+        proof.recorded = True
+    site = Companion(PAPER, results)
+    for table in (markdown_table(site), latex_table(site)):
+        assert "whole statement (recorded, not rerun here)" in table
+        assert "results are recorded, not rerun here" in table
+
+
 def test_a_failure_stands_out_on_every_page_and_in_print(tmp_path, page):
     statuses = {"theorem-1#test_mapping": "failed", "theorem-3#test_envelopes": "not run"}
     assert write_pages(BRIEF, changed_run(statuses, only=MAIN), tmp_path) == []
     for path in tmp_path.rglob("*.html"):
-        assert "results hold" not in text(path), path.name
+        assert "Lemma 2 hold" not in text(path), path.name
         if path.name != "search.html":
             assert "passed in this run: 2 failed and 1 unchecked" in text(path), path.name
     page.goto((tmp_path / "errata.html").as_uri())

@@ -16,7 +16,7 @@ from approxts.report.site import write_pages
 from ...support import RECORDED, ROOT, assert_refused, run, text
 from .runs import changed_run
 
-pytestmark = pytest.mark.xdist_group("report")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
 CLAIMS = read_results(RECORDED).claims
 # Whatever is cut off, or sticks out of the page. A table may scroll, under a shadow that says so.
@@ -101,7 +101,7 @@ def test_the_first_page_answers_before_it_lists(site, page):
     assert lead.evaluate("lead => lead.getBoundingClientRect().bottom < innerHeight")
     words = page.inner_text("article")
     expected = [
-        "The main results hold",
+        "Theorem 3 and Lemma 2 hold",
         "Theorem 3 is confirmed. Coq's kernel checked its whole statement, from textbook facts",
         "2 errors in the paper",
         "Liu and Li",

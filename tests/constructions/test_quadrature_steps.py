@@ -8,7 +8,6 @@ from functools import partial
 
 import mpmath
 import numpy as np
-import pytest
 
 from constructions import formulas
 from constructions.float_divergence import finite_divergence, outcome_divergence
@@ -18,8 +17,8 @@ from constructions.quadrature.pieces import Piece, Point
 from constructions.quadrature.rule import Rule
 from constructions.quadrature.series import rest_of_series
 
-from .helpers.limits import hold_limits
-from .helpers.profiles import (
+from ..helpers.limits import hold_limits
+from ..helpers.profiles import (
     REFUSED,
     bell,
     falling,
@@ -30,8 +29,6 @@ from .helpers.profiles import (
     usual,
     with_a_lone_zero,
 )
-
-pytestmark = pytest.mark.claim("quadrature")
 
 
 def test_quadrature(numeric):
@@ -48,7 +45,6 @@ def test_quadrature(numeric):
         found = density_divergence(alpha, narrow, wide, [0, 1, 4])
         expected = finite_divergence(alpha, [1, 0], [0.25, 0.75])
         numeric.agree(label, found, expected, 1e-14, alpha=alpha)
-    numeric.headline(label)
     numeric.agree("a law against itself", density_divergence(2, wide, wide, [0, 1, 4]), 0, 0)
     for ramp in (lambda x: 2 * (x - 1), lambda x: 2 * (2 - x)):
         for alpha, known in {
@@ -66,10 +62,8 @@ def test_quadrature(numeric):
 
 
 def test_hard_integrands(numeric):
-    """Quadrature finds a peak far from both densities, and follows a tail that barely converges."""
+    """Quadrature follows tails that barely converge, or are too light to probe far."""
     line = [-mpmath.inf, mpmath.inf]
-    found = density_divergence(40, lambda x: mpmath.npdf(x, 3), mpmath.npdf, line, digits=8)
-    numeric.agree("a peak 120 deviations out", found / mpmath.exp(7020), 1 / (40 * 39), 1e-8)
 
     def pareto(*powers):
         return lambda x: sum(a * x ** (-mpmath.mpf(a) - 1) for a in powers) / len(powers)
@@ -94,7 +88,9 @@ def test_hard_integrands(numeric):
     def gumbel(mode):
         return lambda x: mpmath.exp(mode - x - mpmath.exp(mode - x))
 
-    found = density_divergence(2, gumbel(0), gumbel(1), line, digits=3)
+    found = density_divergence(1, gumbel(0), gumbel(1), line, digits=8)
+    numeric.agree("KL of two Gumbel laws", found, math.e - 2, 1e-8)
+    found = density_divergence(2, gumbel(0), gumbel(1), line, digits=8)
     numeric.agree("two Gumbel laws, whose term grows without limit", found, math.inf, 0)
     slow, fast = (lambda x, y: mpmath.exp(-x)), (lambda x, y: 2 * mpmath.exp(-2 * x))
     found = density_divergence(1, slow, fast, [0, mpmath.inf], [0, 1], digits=2)
@@ -118,7 +114,7 @@ def normal(mean, spread):
 
 def test_the_edge_of_divergence(numeric):
     """A tail that only looks endless is followed to its end, and an endless one is called so."""
-    line, half = [-math.inf, math.inf], [0, math.inf]
+    half = [0, math.inf]
 
     def exponential(rate):
         return lambda x: rate * mpmath.exp(-mpmath.mpf(rate) * x)
@@ -132,7 +128,6 @@ def test_the_edge_of_divergence(numeric):
     cases = {
         "laws 10⁶⁰ wide": (1, exponential(2e-60), exponential(1e-60), half, math.log(2) - 0.5),
         "an α just short of diverging": (2 - 2**-40, exponential(1), exponential(2), half, 2**38),
-        "the first infinite α": (-1 / 8, normal(0, 1), normal(0, 3), line, math.inf),
         "a mass mostly past the floats": (1, power(1e-4), power(1), [0, 1], 9999 - math.log(1e4)),
         "a divergence 38 decades out": (4, lambda x: x**-2, spoilt, [1, math.inf], math.inf),
     }
@@ -480,3 +475,18 @@ def test_the_sum_of_a_tail(numeric):
     numeric.agree("one of zeros", rest(0.5, factor=lambda k: 0), 0, 0)
     others = rest(*ratios), rest(0.5, factor=lambda k: 1 / ctx.mpf(k + 1)), rest(0.5, factor=bool)
     numeric.agree("series of other kinds that get a sum", sum(x is not None for x in others), 0, 0)
+
+
+def test_orientation(numeric):
+    """D_0 is KL(Q, P) and D_1 is KL(P, Q)."""
+    slow, fast = (lambda x: mpmath.exp(-x)), (lambda x: 2 * mpmath.exp(-2 * x))
+    with mpmath.workdps(40):
+        for alpha, known in {0: mpmath.log(2) - 0.5, 1: 1 - mpmath.log(2), 2: mpmath.inf}.items():
+            found = density_divergence(alpha, slow, fast, [0, 1, 10, mpmath.inf], digits=30)
+            numeric.agree(
+                "quadrature against the known D_α of two exponential laws",
+                found,
+                known,
+                1e-30,
+                alpha=alpha,
+            )

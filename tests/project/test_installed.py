@@ -1,4 +1,4 @@
-"""Clean installs, used away from the checkout. Slow, so only `make test-install` collects this."""
+"""Clean installs, used away from the checkout."""
 
 import re
 import subprocess
@@ -9,6 +9,8 @@ import venv
 import pytest
 
 from ..support import RECORDED, ROOT, assert_refused, text
+
+pytestmark = pytest.mark.slow
 
 
 def call(*command, **options):
@@ -69,7 +71,7 @@ def test_every_command_works_on_the_lowest_versions(tmp_path):
     def run(*arguments):
         return call(approxts, *arguments, cwd=tmp_path)
 
-    assert "The main results hold" in run("verify", "--results=run.json")
+    assert "Theorem 3 and Lemma 2 hold" in run("verify", "--results=run.json")
     assert "Open" in run("report", "--out=site", "--results=run.json")
     assert "Wrote" in run("figures", "--out=figures")
     assert "8.2095" in run("simulate", example, "--out=simulated")

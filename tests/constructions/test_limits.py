@@ -7,7 +7,6 @@ from functools import partial
 
 import mpmath
 import numpy as np
-import pytest
 from flint import arb
 from flint import ctx as arb_context
 
@@ -17,9 +16,7 @@ from constructions.quadrature import density_divergence, lattice
 from constructions.quadrature.integrand import Integrand
 from constructions.quadrature.pieces import Piece, Point
 
-from .helpers.limits import hold_limits, refuses
-
-pytestmark = pytest.mark.claim("limits")
+from ..helpers.limits import hold_limits, refuses
 
 
 def level(*_):
@@ -99,7 +96,6 @@ def test_the_limit_of_work(numeric):
         point(8100)
     answered = sum(not refuses(point, 0) for _ in range(100))
     numeric.agree("cheap points after 742 dear ones", answered, left // cheap, 0)
-    numeric.headline("cheap points after 742 dear ones")
 
 
 def test_the_limits_of_values(numeric):

@@ -4,7 +4,6 @@ import functools
 import itertools
 
 import numpy as np
-import pytest
 from scipy import stats
 from scipy.special import log_softmax, softmax
 
@@ -15,9 +14,8 @@ from constructions.posteriors.beta_logits import sample_given_winner, sample_und
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
 from constructions.posteriors.linear import LinearPosterior
-
-from .helpers import oracle
-from .helpers.draws import (
+from verify.helpers import oracle
+from verify.helpers.draws import (
     DRAWS,
     follow_atoms,
     follow_density,
@@ -26,11 +24,10 @@ from .helpers.draws import (
     whitened,
     widened,
 )
-from .helpers.limits import hold_limits
-from .helpers.linear_algebra import errors_in_spreads
-from .helpers.normal_laws import random_covariance
+from verify.helpers.normal_laws import random_covariance
 
-pytestmark = pytest.mark.claim("simulator.posteriors")
+from ..helpers.limits import hold_limits
+from ..helpers.linear_algebra import errors_in_spreads
 
 ATOMS = np.array([[0.5, 0.5, 0.1], [0.2, 0.7, 0.7], [0.9, 0.1, 0.3], [0.3, 0.2, 0.6]])
 WEIGHTS = np.array([0.4, 0.3, 0.2, 0.1])
@@ -84,7 +81,6 @@ def test_bayes_rule(numeric):
     outside = [[0.5, 0.5, 1.01], [-0.01, 0.5, 0.5]]
     for prior in (BetaPosterior([1] * 3, [1] * 3), priors["atoms with Gaussian noise"]):
         numeric.agree("no density off the support", prior.log_density(outside), -np.inf, 0)
-    numeric.headline("log posterior against Bayes' rule")
 
 
 def test_linear_bayes_rule(numeric):

@@ -4,7 +4,6 @@ import itertools
 import math
 
 import numpy as np
-import pytest
 from scipy import stats
 from scipy.special import softmax
 
@@ -19,13 +18,11 @@ from constructions.posteriors.beta import BetaPosterior
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import GaussianPosterior
 from constructions.posteriors.linear import LinearPosterior
+from verify.helpers import oracle
+from verify.helpers.draws import DRAWS, TOO_WIDE, WIDER, follows_closely, whitened
+from verify.helpers.normal_laws import random_covariance
 
-from .helpers import oracle
-from .helpers.draws import DRAWS, TOO_WIDE, WIDER, follows_closely, whitened
-from .helpers.kernels import draw_correlated, repeated, replay, textbook_gamma
-from .helpers.normal_laws import random_covariance
-
-pytestmark = pytest.mark.claim("simulator.kernels")
+from ..helpers.kernels import draw_correlated, repeated, replay, textbook_gamma
 
 NOISE_SD = 0.7
 POWERS = (1.0, 2.5)  # of the likelihood
@@ -161,7 +158,8 @@ def test_beta_picks(simulated):
 def test_ties(simulated):
     """The largest value is picked, with ties shared evenly, and weights are followed."""
     source = stream.stream_from(simulated.rng)
-    for values in ([1, 2], [2, 1], [-1, -5, -2], [-3, -2, -1], [4, 0, 4], [0, 7, 3, 7, 7]):
+    single_leaders = [1, 2], [2, 1], [-1, -5, -2], [-3, -2, -1]
+    for values in (*single_leaders, [-np.inf] * 2, [4, 0, 4], [0, 7, 3, 7, 7]):
         picks = repeated(choice.largest, DRAWS, np.array(values, float), source, kind=int)
         counts, leaders = np.bincount(picks, minlength=len(values)), np.equal(values, max(values))
         simulated.frequencies(f"the largest of {values}", counts, leaders / leaders.sum())
@@ -190,7 +188,6 @@ def test_gaussian_updates(numeric):
         lead = np.eye(arms)[-1] - np.eye(arms)[0]
         expected = stats.norm.logcdf(lead @ mean / np.sqrt(lead @ covariance @ lead))
         numeric.agree("log Π(M_k > M₁)", model.log_beats(state, arms - 1, 0), expected, 1e-9, 1)
-    numeric.headline("mean against the batch posterior")
 
 
 def linear_case(rng, arms, weights, power):

@@ -5,7 +5,6 @@ import math
 
 import mpmath
 import numpy as np
-import pytest
 from scipy import integrate, stats
 from scipy.special import log_ndtr, softmax
 
@@ -15,11 +14,9 @@ from constructions.posteriors.masses import (
     log_best_mass,
 )
 from constructions.posteriors.orthant import Orthant, one_at_a_time
+from verify.helpers.integration import one_factor_logs
 
-from .helpers.integration import one_factor_logs
-from .helpers.limits import refuses
-
-pytestmark = pytest.mark.claim("simulator.orthants")
+from ..helpers.limits import refuses
 
 
 def test_masses_of_thin_wedges(numeric):
@@ -151,7 +148,6 @@ def test_the_stopping_rule(numeric):
         exact = one_factor_logs(mean, loadings, np.full(arms, 0.7), reach=9, step=0.25)
         ratios = np.exp([each.log_mass() for each in orthants] - exact)
         numeric.agree(label, ratios, 1, promised, arms=arms)
-    numeric.headline(label)
 
 
 def test_orthants_over_many_decades(numeric):
