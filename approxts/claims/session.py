@@ -113,6 +113,9 @@ class Verification:
     def _compare(self, results: Results, path: Path | None) -> Results | None:
         if path is None:
             return None
+        if path.resolve() == self.destination:
+            self.comparison = ["This run is written as the recorded run."]
+            return None
         try:
             recorded = read_results(path)
         except InputError as error:

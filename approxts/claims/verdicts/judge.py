@@ -9,6 +9,7 @@ from approxts.claims.verdicts.results import (
     Check,
     Claim,
     Finding,
+    Kind,
     Verdict,
     formal_proofs,
     voucher,
@@ -54,7 +55,7 @@ def judge(claims: Sequence[Claim], checks: Mapping[str, list[Check]]) -> list[Fi
 
 
 def _finding(
-    claim: Claim, checks: list[Check], foundations: list[Finding], vouchers: Mapping[str, Finding]
+    claim: Claim, checks: list[Check], foundations: list[Finding], vouchers: Mapping[Kind, Finding]
 ) -> Finding:
     """`vouchers` has, for some kinds of evidence, the claim on which that kind relies."""
     evidence = [_voided_if_unsound(check, vouchers.get(check.kind)) for check in checks]
@@ -111,7 +112,7 @@ def _cited(foundations: Sequence[Finding]) -> list[str]:
 
 
 def _obstacle(
-    claim: Finding, foundations: Sequence[Finding], vouchers: Mapping[str, Finding]
+    claim: Finding, foundations: Sequence[Finding], vouchers: Mapping[Kind, Finding]
 ) -> Verdict | None:
     """The worst thing that keeps a claim from passing, if anything does."""
     outcomes = {each.verdict for each in foundations}

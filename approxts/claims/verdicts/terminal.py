@@ -69,7 +69,7 @@ class Summary:
             self._paragraph(f"To see more, add {every_claim}--claim ID for one's evidence.")
 
     def _one_screen(self) -> None:
-        self._answer()
+        self._answer(with_reservations=False)  # the rows that follow show them
         self._rows(self.main, in_brief=True)
         self._corrections()
         by_id = {claim.id: claim for claim in self.results.claims}
@@ -85,7 +85,7 @@ class Summary:
         )
 
     def _every_claim(self) -> None:
-        self._answer()
+        self._answer(with_reservations=True)
         for group in wording.GROUPS:
             if members := [claim for claim in self.examined if wording.group(claim) == group]:
                 self._heading(f"\n{group}")
@@ -107,12 +107,13 @@ class Summary:
             self._rows(others)
             self.terminal.write_line("")
 
-    def _answer(self) -> None:
+    def _answer(self, with_reservations: bool) -> None:
         if self.main:
             names = {each.id: self.outline.titles[each.id].partition(": ")[0] for each in self.main}
             verdicts = {names[claim.id]: claim.verdict for claim in self.main}
             self._paragraph(wording.main_answer(verdicts), bold=True)
-            self._paragraph(wording.main_reservations(verdicts))
+            if with_reservations:
+                self._paragraph(wording.main_reservations(verdicts))
 
     def _corrections(self) -> None:
         slips = [claim for claim in self.results.claims if claim.corrections]

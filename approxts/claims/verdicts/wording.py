@@ -117,15 +117,15 @@ def taken_on_trust(claims: Sequence[Finding]) -> str:
     """What the machinery itself cannot check about these claims."""
     parts = []
     if any(formal_proofs(claim.evidence) for claim in claims):
-        parts.append("Coq's kernel and four of its library's axioms")
-        parts.append("that each statement in Coq says what its claim says")
+        parts.append("Coq and four standard axioms")
+        parts.append("that each Coq statement says what its claim says")
     if any(check.discharges for claim in claims for check in claim.evidence):
-        parts.append("that a check covers the step that it discharges")
+        parts.append("that a check covers its step")
     if any(claim.basis == "written" for claim in claims):
         parts.append("the written steps")
     if cited := [claim for claim in claims if claim.origin == "cited"]:
         parts.append(counted(len(cited), "cited result"))
-    parts += ["the textbook facts that are named", "the libraries"]
+    parts += ["named textbook facts", "the libraries"]
     return f"Taken on trust: {'; '.join(parts)}."
 
 
