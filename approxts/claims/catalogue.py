@@ -83,6 +83,7 @@ class Collector:
         if dropped:
             self.config.hook.pytest_deselected(items=dropped)
             items[:] = [item for item in items if item not in dropped]
+        items[:] = _with_coq_started_first(items)
 
     def _catalogue(self) -> Catalogue | None:
         if not self.items:
@@ -143,6 +144,13 @@ class Collector:
         needed |= with_foundations(claims, filter(None, (voucher(claims, *each) for each in kinds)))
         kept = {item for name, item in self.items if name in needed}
         return [item for item in items if item not in kept]
+
+
+def _with_coq_started_first(items: list[pytest.Item]) -> list[pytest.Item]:
+    """One formal check starts the build, and the rest go last, so that no worker waits for it."""
+    formal = [item for item in items if CHECK in item.stash and item.stash[CHECK].kind == "formal"]
+    others = [item for item in items if item not in formal]
+    return [*formal[:1], *others, *formal[1:]]
 
 
 def _describe(item: pytest.Function, claim: Claim) -> Check:

@@ -12,8 +12,9 @@ from approxts.claims.proofs.statements import without_comments
 
 THEOREM = re.compile(r"^Theorem (\w+?)(?:_witness)? :.*?\bQed\.", re.DOTALL | re.MULTILINE)
 IMPORT = re.compile(r"From Approxts Require (Import|Export) [\w\s]+\.")
+# A name of one letter is left out, as nearly every statement binds such a name of its own.
 DECLARATION = re.compile(
-    r"^(?:Theorem|Lemma|Definition|Fixpoint|Record|Ltac|Notation) [\"']*(\w[\w']*?)'?[\s:]",
+    r"^(?:Theorem|Lemma|Definition|Fixpoint|Record|Ltac|Notation) [\"']*(\w[\w']+?)'?[\s:]",
     re.MULTILINE,
 )
 FINAL_FILES = ("Theorems.v", "Witnesses.v")
