@@ -7,7 +7,7 @@ every run's final regret.
 import numpy as np
 from numpy.random import Generator
 
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 
 
 def two_gaussian_arms(runs: int, horizon: int, rng: Generator) -> Array:

@@ -9,10 +9,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from approxts import Simulation, read_experiment, simulate
-from approxts.auditing.loading import load_class
 from approxts.files import bundled
+from approxts.tools.audit.loading import load_class
 from benchmarks import numpy_baselines
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 
 REPEATS = 5
 EXACT = {"policy": [{"sampler": "exact"}]}

@@ -5,8 +5,8 @@ from typing import overload
 
 import numpy as np
 
-from constructions import inputs
-from constructions.inputs import Array
+from constructions.numerics import inputs
+from constructions.numerics.inputs import Array
 from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
 from constructions.posteriors.linear import Linear, LinearPosterior
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp, softmax
 
-from constructions import inputs
+from constructions.bounds import worst_log_masses
 from constructions.errors import InputError
-from constructions.float_bounds import worst_log_masses
-from constructions.inputs import Array
+from constructions.numerics import inputs
+from constructions.numerics.inputs import Array
+from constructions.numerics.terms import binary_divergence, log_complement
 from constructions.posteriors import Posterior
-from constructions.terms import binary_divergence, log_complement
 
 # A density on a region is a difference from its log mass, and keeps 5 digits at this size.
 LEAST_LOG_MASS = -1e10

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 
 # The paper does not give its mixture, so this one is ours: weight, mean and standard deviation.
 MIXTURE = ((0.65, -2.0, 0.6), (0.35, 2.5, 0.8))

@@ -11,7 +11,7 @@ import numpy as np
 
 from constructions import formulas
 from constructions.errors import InputError
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 
 Schedule: TypeAlias = Callable[[Array], Array]  # from steps t, counted from 1, to p_t
 

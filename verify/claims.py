@@ -340,15 +340,3 @@ PAPER_ORDER = """
     lemma-1 theorem-3 bayesian-regret lemma-2 ensemble-application
     gaussian-update figure-3a gram-prior mean-field figure-3b discussion
 """.split()  # noqa: SIM905
-
-# The site keeps the address of every check that a release had.
-REDIRECTS = {
-    ("bayesian-regret", "test_an_integrable_bound"): "bayesian-regret",
-    ("corollary-1", "test_floor_at_every_truth"): "corollary-1",
-    ("corollary-2", "test_cost_at_every_truth"): "corollary-2",
-    ("correlated-prior", "test_the_hypotheses_exclude_each_other"): "correlated-prior",
-    ("gaussian-update", "test_compiled_loop"): "simulator",
-    ("gram-prior", "test_sum_of_squares"): "gram-prior",
-    ("rates", "test_square_root_law"): "square-root-law",
-    ("rates", "test_stuck_runs"): "schedule-lower-bound",
-}

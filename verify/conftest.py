@@ -8,10 +8,10 @@ import pytest
 
 from approxts import Paper
 from approxts.claims.workers import MOST_USUAL_WORKERS
-from approxts.figures.registry import FIGURES
 from constructions import formulas
 
-from .claims import CLAIMS, PAPER_ORDER, REDIRECTS
+from .claims import CLAIMS, PAPER_ORDER
+from .figures.registry import FIGURES
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -81,7 +81,6 @@ def pytest_approxts_paper():
         highlights=["sharp-bound", "finite-time-bound", "schedule-lower-bound"],
         guides=guides(),
         api="approxts",
-        redirects=REDIRECTS,
         formulas=formulas,
         claims=CLAIMS,
         notes=ROOT / "paper_notes",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from constructions.float_bounds import theorem_1_r
+from constructions.bounds import theorem_1_r
 from constructions.mappings import theorem_1_mapping
 
 from .helpers.problems import SECTION_3, changed, expected_lead, falling_short, theorem_1

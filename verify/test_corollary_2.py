@@ -2,7 +2,7 @@
 
 import pytest
 
-from approxts.claims.evidence.simulated import SHORT_OF_FLOOR
+from approxts.simulation.evidence import SHORT_OF_FLOOR
 from constructions.mappings import theorem_2_mapping
 
 from .helpers.problems import INDEPENDENT_GAP, changed, expected_lead, prior_of

@@ -9,9 +9,10 @@ import sympy
 from flint import arb, fmpq
 from scipy.stats import entropy
 
-from constructions import ball_divergence, formulas
-from constructions.balls import ARB, rational
-from constructions.float_divergence import finite_divergence
+from constructions import formulas
+from constructions.divergences import finite_divergence
+from constructions.numerics import ball_divergence
+from constructions.numerics.balls import ARB, rational
 
 from .helpers.divergences import generator, two_point_divergence
 from .helpers.strategies import ALPHAS, law, pairs_of_counts

@@ -5,7 +5,7 @@ import pytest
 import sympy
 from scipy.stats import norm
 
-from constructions.float_divergence import gaussian_divergence
+from constructions.divergences import gaussian_divergence
 from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
 
 from .helpers.divergences import generator

@@ -5,8 +5,8 @@ import sympy
 
 from constructions import formulas
 from constructions.approximations import scaled
-from constructions.balls import ARB, ball
-from constructions.float_divergence import gaussian_divergence
+from constructions.divergences import gaussian_divergence
+from constructions.numerics.balls import ARB, ball
 
 from .helpers.problems import SECTION_3, prior_of
 from .helpers.symbols import positive, positive_definite_matrix

@@ -10,10 +10,10 @@ from flint import arb, arb_mat, ctx
 from hypothesis import strategies as st
 
 from constructions import formulas
-from constructions.balls import ARB
-from constructions.float_divergence import gaussian_divergence
+from constructions.divergences import gaussian_divergence
+from constructions.numerics.balls import ARB
+from constructions.numerics.quadrature import density_divergence
 from constructions.posteriors.gaussian import Gaussian
-from constructions.quadrature import density_divergence
 
 from .helpers import integration
 from .helpers.normal_laws import random_covariance

@@ -5,7 +5,7 @@ import pytest
 import sympy
 from scipy.optimize import minimize_scalar
 
-from constructions.float_divergence import finite_divergence
+from constructions.divergences import finite_divergence
 from constructions.posteriors.finite import FinitePosterior
 
 from .helpers.divergences import generator

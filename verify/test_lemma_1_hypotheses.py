@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from flint import arb
 
-from constructions.balls import ball
+from constructions.numerics.balls import ball
 
 from .helpers.normal_laws import normal_tail
 from .helpers.problems import SECTION_3

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import strategies as st
 
 from constructions import formulas
-from constructions.balls import ARB, ball
-from constructions.float_divergence import finite_divergence, gaussian_divergence
+from constructions.divergences import finite_divergence, gaussian_divergence
+from constructions.numerics.balls import ARB, ball
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import Gaussian
 

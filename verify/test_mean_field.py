@@ -7,8 +7,8 @@ from flint import arb_mat
 from scipy.optimize import minimize
 
 from constructions import formulas
-from constructions.balls import ARB, ball
-from constructions.float_divergence import gaussian_divergence
+from constructions.divergences import gaussian_divergence
+from constructions.numerics.balls import ARB, ball
 from constructions.posteriors.gaussian import Gaussian
 
 from .helpers.divergences import generator

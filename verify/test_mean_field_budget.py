@@ -5,7 +5,7 @@ import pytest
 import sympy
 
 from constructions import formulas
-from constructions.float_divergence import gaussian_divergence
+from constructions.divergences import gaussian_divergence
 
 from .helpers.problems import SECTION_6_2, prior_of
 from .helpers.symbols import nonnegative, positive, positive_definite_matrix

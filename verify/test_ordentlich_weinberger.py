@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import sympy
 
-from constructions.float_divergence import finite_divergence
+from constructions.divergences import finite_divergence
 
 from .helpers.divergences import two_point_divergence
 from .helpers.strategies import law, pairs_of_counts

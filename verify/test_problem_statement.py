@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from constructions.float_bounds import theorem_1_r, theorem_2_min_z
-from constructions.float_divergence import finite_divergence
+from constructions.bounds import theorem_1_r, theorem_2_min_z
+from constructions.divergences import finite_divergence
 from constructions.mappings import theorem_1_mapping, theorem_2_mapping
 from constructions.posteriors.finite import FinitePosterior
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.special import log_ndtr
 
 from constructions import formulas
-from constructions.float_bounds import max_wrong_probability, theorem_2_min_z
+from constructions.bounds import max_wrong_probability, theorem_2_min_z
 from constructions.regret_bound import GaussianBandit, schedule_exponent
 
 from .helpers.gaussian_arms import SECTION_3_ARMS, forcing, power_schedule, tables_of

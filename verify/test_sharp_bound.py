@@ -8,16 +8,17 @@ import pytest
 import sympy
 from hypothesis import strategies as st
 
-from constructions import ball_bounds, formulas
-from constructions.balls import ARB, ball, rational
-from constructions.float_bounds import (
+from constructions import formulas
+from constructions.bounds import (
     limit_wrong_probability,
     max_wrong_probability,
     theorem_2_min_z,
     worst_log_masses,
 )
-from constructions.float_divergence import finite_divergence
+from constructions.divergences import finite_divergence
 from constructions.mappings import worst_case_law, worst_case_mapping
+from constructions.numerics import ball_bounds
+from constructions.numerics.balls import ARB, ball, rational
 from constructions.posteriors.finite import FinitePosterior
 
 from .helpers.divergences import two_point_divergence

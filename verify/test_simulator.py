@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from approxts.experiments.reader import load
-from approxts.simulation.blocks import trace
+from approxts.simulation.experiments.reader import load
+from approxts.simulation.loops.blocks import trace
 
 from .helpers import oracle
 from .helpers.draws import DRAWS, WIDER, follows_closely, whitened

@@ -7,11 +7,11 @@ import pytest
 import sympy
 from flint import arb
 
-from approxts.claims.evidence.simulated import SHORT_OF_FLOOR
+from approxts.simulation.evidence import SHORT_OF_FLOOR
 from constructions import formulas
-from constructions.balls import ARB, ball
-from constructions.float_bounds import theorem_1_r
+from constructions.bounds import theorem_1_r
 from constructions.mappings import theorem_1_mapping
+from constructions.numerics.balls import ARB, ball
 from constructions.posteriors.finite import FinitePosterior
 
 from .helpers.divergences import generator

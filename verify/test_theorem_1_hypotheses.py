@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 from constructions import formulas
-from constructions.balls import ARB, ball
+from constructions.numerics.balls import ARB, ball
 
 from .helpers.divergences import generator
 from .helpers.normal_laws import normal_tail

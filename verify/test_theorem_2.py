@@ -8,9 +8,9 @@ import sympy
 from flint import arb
 
 from constructions import formulas
-from constructions.balls import ARB, ball
-from constructions.float_bounds import theorem_2_min_z
+from constructions.bounds import theorem_2_min_z
 from constructions.mappings import theorem_2_mapping
+from constructions.numerics.balls import ARB, ball
 from constructions.posteriors.finite import FinitePosterior
 
 from .helpers.divergences import generator

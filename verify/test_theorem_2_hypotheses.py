@@ -8,9 +8,9 @@ from flint import arb
 
 from approxts.simulation.exact import regret_on_lattice
 from constructions import formulas
-from constructions.balls import ball
-from constructions.float_bounds import theorem_2_min_z
+from constructions.bounds import theorem_2_min_z
 from constructions.mappings import theorem_2_mapping
+from constructions.numerics.balls import ball
 
 from .helpers.divergences import generator
 from .helpers.normal_laws import normal_tail

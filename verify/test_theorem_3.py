@@ -8,12 +8,13 @@ import pytest
 import sympy
 from flint import arb
 
-from constructions import ball_bounds, formulas
-from constructions.balls import ARB, ball, rational
-from constructions.float_bounds import worst_log_masses
-from constructions.float_divergence import finite_divergence
+from constructions import formulas
+from constructions.bounds import worst_log_masses
+from constructions.divergences import finite_divergence
 from constructions.mappings import worst_case_law, worst_case_mapping
-from constructions.terms import log_complement
+from constructions.numerics import ball_bounds
+from constructions.numerics.balls import ARB, ball, rational
+from constructions.numerics.terms import log_complement
 
 from .helpers.divergences import two_point_divergence
 from .helpers.integration import (

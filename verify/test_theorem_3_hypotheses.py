@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import sympy
 
-from approxts.claims.evidence.simulated import SHORT_OF_FLOOR
-from constructions.float_bounds import theorem_1_r
+from approxts.simulation.evidence import SHORT_OF_FLOOR
+from constructions.bounds import theorem_1_r
 
 from .helpers.problems import (
     EXACT,

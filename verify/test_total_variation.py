@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy.special import ndtr
 
 from constructions.approximations import scaled
-from constructions.float_bounds import max_wrong_probability
-from constructions.float_divergence import finite_divergence
+from constructions.bounds import max_wrong_probability
+from constructions.divergences import finite_divergence
 from constructions.posteriors.gaussian import Gaussian
 
 from .helpers.strategies import RNGS

@@ -33,12 +33,8 @@ def check_file(claim: str) -> str:
 
 
 def declared_paper(config: pytest.Config) -> Paper | None:
-    """The one that a conftest gives. A bare list of claims has the layout of this project."""
-    papers, root = config.hook.pytest_approxts_paper(), config.rootpath
-    if claims := config.hook.pytest_approxts_claims():
-        notes = root / "paper_notes" if (root / "paper_notes").is_dir() else None
-        recorded = root / "verify" / "recorded.json"
-        papers.append(Paper(title=root.name, claims=claims, notes=notes, recorded=recorded))
+    """The one that a conftest gives."""
+    papers = config.hook.pytest_approxts_paper()
     if len(papers) > 1:
         titles = " and ".join(f'"{paper.title}"' for paper in papers)
         raise InputError(f"a run checks one paper, and this one has {titles}")

@@ -4,7 +4,6 @@ It does nothing until a conftest declares a paper. Each kind of evidence is impo
 first takes it, so that a controller of workers stays small and starts quickly.
 """
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import pytest
@@ -14,7 +13,6 @@ from approxts.claims.catalogue import Collector
 from approxts.claims.formal_fixture import Proofs, proofs_of
 from approxts.claims.paper import Paper
 from approxts.claims.session import Verification
-from approxts.claims.verdicts.results import Claim
 from approxts.claims.workers import SCRATCH, Controller, Worker
 
 
@@ -22,10 +20,6 @@ class Hooks:
     @pytest.hookspec
     def pytest_approxts_paper(self) -> Paper | None:
         """The paper that this folder's checks are about."""
-
-    @pytest.hookspec(firstresult=True)
-    def pytest_approxts_claims(self) -> Sequence[Claim] | None:
-        """In place of a paper, just its claims, each after all that it rests on."""
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -55,29 +49,24 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(plugin)
 
 
-def _settings(request: pytest.FixtureRequest) -> "evidence.Settings":
+def settings_of(request: pytest.FixtureRequest) -> "evidence.Settings":
     option, check = request.config.option, f"{request.path.name}::{request.node.name}"
     return evidence.Settings(option.seed, option.thorough, check, request.config.stash[SCRATCH])
 
 
 @pytest.fixture
 def symbolic(request: pytest.FixtureRequest) -> "evidence.Symbolic":
-    return evidence.Symbolic(_settings(request))
+    return evidence.Symbolic(settings_of(request))
 
 
 @pytest.fixture
 def certified(request: pytest.FixtureRequest) -> "evidence.Certified":
-    return evidence.Certified(_settings(request))
+    return evidence.Certified(settings_of(request))
 
 
 @pytest.fixture
 def numeric(request: pytest.FixtureRequest) -> "evidence.Numeric":
-    return evidence.Numeric(_settings(request))
-
-
-@pytest.fixture
-def simulated(request: pytest.FixtureRequest) -> "evidence.Simulated":
-    return evidence.Simulated(_settings(request))
+    return evidence.Numeric(settings_of(request))
 
 
 @pytest.fixture(scope="session")
@@ -88,4 +77,4 @@ def _proofs(request: pytest.FixtureRequest) -> Proofs:
 @pytest.fixture
 def formal(request: pytest.FixtureRequest, _proofs: Proofs) -> "evidence.Formal":
     claimed = _proofs.claimed(request.node.get_closest_marker("claim").args[0])
-    return evidence.Formal(_settings(request), _proofs.project, claimed, _proofs.source)
+    return evidence.Formal(settings_of(request), _proofs.project, claimed, _proofs.source)

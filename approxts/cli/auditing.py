@@ -74,7 +74,7 @@ def audit(
             if sampler is None:
                 result = approxts.audit_log(tables, log, progress=progress, **logged)
             else:
-                from approxts.auditing.loading import load_class
+                from approxts.tools.audit.loading import load_class
 
                 subject = load_class(sampler) if ".py" in sampler else sampler
                 result = approxts.audit(tables, subject, progress=progress, **live)

@@ -5,10 +5,10 @@ from typing import Annotated
 from typer import Option
 
 import approxts
-from approxts.calculators import lists
-from approxts.calculators.numbers import USUAL_DIGITS, text
 from approxts.cli.output import Json, as_json
 from approxts.display import as_text
+from approxts.tools.calculators import lists
+from approxts.tools.calculators.numbers import USUAL_DIGITS, text
 
 Alpha = Annotated[str, Option(metavar="A", help="The order α, up to ±10^6.")]
 Digits = Annotated[int, Option(metavar="N", help="Significant digits.")]

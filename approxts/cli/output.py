@@ -19,15 +19,13 @@ def as_json(content: object) -> str:
 
 
 def print_result(result: Result, in_json: bool) -> None:
-    print(as_json(result.to_json()) if in_json else as_text(result.blocks()))
+    print(as_json(result.to_json()) if in_json else as_text(result.passages()))
 
 
 def save_result(result: Result, folder: Path | None, name: str) -> None:
     """Call it after printing, so that a full disk does not lose the result."""
     if folder:
-        from approxts.figures.results import plots
-
-        for stem, plot in plots(result):
+        for stem, plot in result.plots():
             plot.save(folder, stem)
         (folder / f"{name}.json").write_text(as_json(result.to_json()))
 

@@ -110,12 +110,14 @@ def verify(
 
 def figures(out: Out) -> None:
     """Draw the paper's figures and ours, as PDF and PNG, with the data as CSV."""
-    from approxts.figures.registry import FIGURES
-    from approxts.figures.saving import save_figures
+    from approxts.claims.loading import load_paper
+    from approxts.report.figures import save_figures
 
+    sys.dont_write_bytecode = True
+    ours = load_paper(bundled("verify")).figures
     with staged(out) as folder, progress_bar("Drawing") as progress:
-        save_figures(FIGURES, folder, progress)
-    print(f"Wrote {', '.join(FIGURES)} to {out}")
+        save_figures(ours, folder, progress)
+    print(f"Wrote {', '.join(ours)} to {out}")
 
 
 def report(

@@ -43,7 +43,7 @@ def schedule(
     It searches the schedules by simulation, and measures its choice again on fresh runs. A budget
     or a sampler takes the place of the file's policies.
     """
-    from approxts.auditing.loading import load_class
+    from approxts.tools.audit.loading import load_class
 
     with staged(out) if out else nullcontext() as folder:
         printing = reserve_stdout()

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from approxts.claims.paper import Paper
 from approxts.claims.verdicts.results import Results
-from approxts.figures.saving import save_figures
 from approxts.report import engine
 from approxts.report.companion import Companion
+from approxts.report.figures import save_figures
 from approxts.report.latex import latex_table
 from approxts.report.pages import Pages
 from approxts.report.tables import markdown_table

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import expit, logit
 
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 from constructions.posteriors import Posterior, after_pulls
 
 # Dropping places this unlikely loses under 10⁻²⁰ of the probability in 10⁹ steps.

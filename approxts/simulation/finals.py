@@ -5,7 +5,7 @@ Runs are independent and alike, so past a limit the first of them are a fair sam
 
 import numpy as np
 
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 MOST_RANKED = 10**6  # runs of each policy, however many policies there are

@@ -9,7 +9,7 @@ from typing import Any
 
 import joblib
 
-from approxts.auditing.subject import Subject
+from approxts.tools.audit.subject import Subject
 from benchmarks.audit.samplers import FAULTS, Chain, Exact, Sticky, bandit, emcee
 from benchmarks.audit.trials import live, logged
 

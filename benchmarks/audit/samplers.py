@@ -9,10 +9,10 @@ from scipy.signal import lfilter
 from scipy.special import betaincinv, ndtr
 
 from approxts import BetaPosterior, GaussianPosterior, Problem
-from approxts.auditing.loading import load_class
 from approxts.files import bundled
-from approxts.samplers.user import SamplerClass
-from constructions.inputs import Array
+from approxts.simulation.samplers.user import SamplerClass
+from approxts.tools.audit.loading import load_class
+from constructions.numerics.inputs import Array
 
 
 def bandit(rewards: str, arms: int, horizon: int = 200) -> dict[str, Any]:

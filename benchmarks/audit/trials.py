@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from approxts import audit_log
-from approxts.auditing.confidence import simultaneous_bounds
-from approxts.auditing.diagnosis import diagnose
-from approxts.auditing.run import USUAL_DRAWS, take_probes
-from approxts.auditing.subject import Subject, policy_of
-from approxts.experiments.reader import load
-from approxts.simulation.reference import play
+from approxts.simulation.experiments.reader import load
+from approxts.simulation.loops.plain_loop import play
+from approxts.tools.audit.confidence import simultaneous_bounds
+from approxts.tools.audit.diagnosis import diagnose
+from approxts.tools.audit.run import USUAL_DRAWS, take_probes
+from approxts.tools.audit.subject import Subject, policy_of
 
 
 def live(tables: dict[str, Any], sampler: Subject, seed: int) -> str:

@@ -10,22 +10,22 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator
 
 COMPILED = (
-    "approxts/kernels/choice.py",
-    "approxts/kernels/lanes.py",
-    "approxts/kernels/rewards.py",
-    "approxts/kernels/tails.py",
-    "approxts/simulation/batches.py",
-    "approxts/simulation/loop.py",
-    "approxts/kernels/stream.py",
-    "approxts/kernels/models/*.py",
-    "approxts/samplers/adversarial.py",
-    "approxts/samplers/bayesian.py",
-    "approxts/samplers/budget.py",
-    "approxts/samplers/ensemble.py",
-    "approxts/samplers/gaussian.py",
-    "approxts/samplers/worst_case.py",
-    "constructions/terms.py",
-    "constructions/posteriors/masses.py",
+    "approxts/simulation/compiled/choice.py",
+    "approxts/simulation/compiled/lanes.py",
+    "approxts/simulation/compiled/rewards.py",
+    "approxts/simulation/compiled/tails.py",
+    "approxts/simulation/loops/batches.py",
+    "approxts/simulation/loops/compiled_loop.py",
+    "approxts/simulation/compiled/stream.py",
+    "approxts/simulation/compiled/models/*.py",
+    "approxts/simulation/samplers/adversarial.py",
+    "approxts/simulation/samplers/bayesian.py",
+    "approxts/simulation/samplers/budget.py",
+    "approxts/simulation/samplers/ensemble.py",
+    "approxts/simulation/samplers/gaussian.py",
+    "approxts/simulation/samplers/worst_case.py",
+    "constructions/numerics/terms.py",
+    "constructions/numerics/masses/one_arm.py",
 )
 # These read and refuse input, or guard a library's global precision. tests/ covers them.
 NO_MATHEMATICS = {

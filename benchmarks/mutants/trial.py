@@ -19,10 +19,10 @@ PATIENCE = 1.5
 GRACE_SECONDS = 40
 OF_COMPILED_CODE = (
     "verify/test_simulator.py",
-    "tests/approxts/test_compiled_pieces.py",
-    "tests/approxts/test_kernels.py",
-    "tests/approxts/test_picks.py",
-    "tests/constructions/test_masses.py",
+    "tests/approxts/simulation/compiled/test_pieces.py",
+    "tests/approxts/simulation/compiled/test_extremes.py",
+    "tests/approxts/simulation/test_picks.py",
+    "tests/constructions/numerics/test_masses.py",
 )
 
 

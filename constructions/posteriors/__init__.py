@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from constructions.errors import InputError
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 
 
 class Sampleable(Protocol):

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaln, expit, xlog1py, xlogy
 
-from constructions import inputs
 from constructions.errors import InputError
-from constructions.inputs import Array
-from constructions.posteriors import beta_logits, require_two_arms
-from constructions.posteriors.masses import log_beta_exceeds
+from constructions.numerics import inputs
+from constructions.numerics.inputs import Array
+from constructions.numerics.masses import beta_logits
+from constructions.numerics.masses.one_arm import log_beta_exceeds
+from constructions.posteriors import require_two_arms
 
 SMALLEST_SHAPE, LARGEST_SHAPE = 1e-50, 1e10
 LARGEST_SUMMED_SHAPE = 1e7  # past it, the sum for two arms is slower than quadrature

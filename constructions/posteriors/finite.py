@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlog1py, xlogy
 
-from constructions import inputs
 from constructions.errors import InputError
-from constructions.inputs import Array
+from constructions.numerics import inputs
+from constructions.numerics.inputs import Array
 from constructions.posteriors import require_two_arms
 
 # Each change gains a float's 16 digits, of the 308 that a log-likelihood can have.

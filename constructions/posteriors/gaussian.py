@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from constructions import inputs
 from constructions.errors import InputError
-from constructions.inputs import Array
-from constructions.posteriors import gaussian_masses, require_two_arms
-from constructions.posteriors.masses import LOG_ROOT_TWO_PI, log_normal_cdf
+from constructions.numerics import inputs
+from constructions.numerics.inputs import Array
+from constructions.numerics.masses import gaussian_masses
+from constructions.numerics.masses.one_arm import LOG_ROOT_TWO_PI, log_normal_cdf
+from constructions.posteriors import require_two_arms
 
 # An update squares standard deviations, and the squares must fit in a float.
 NARROWEST, WIDEST = 1e-150, 1e150

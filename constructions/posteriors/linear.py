@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from constructions import inputs
 from constructions.errors import InputError
-from constructions.inputs import Array
-from constructions.posteriors import gaussian_masses, require_two_arms
+from constructions.numerics import inputs
+from constructions.numerics.inputs import Array
+from constructions.numerics.masses import gaussian_masses
+from constructions.posteriors import require_two_arms
 from constructions.posteriors.gaussian import Gaussian
 
 # An update squares these standard deviations' ratios, and the squares must fit in a float.

@@ -4,8 +4,7 @@ import pandas as pd
 import pytest
 
 from approxts import audit, audit_log, schedule, simulate
-
-from ..support import BETA, GAUSSIAN, experiment
+from tests.support import BETA, GAUSSIAN, experiment
 
 NAME = "<b>$x^$</b>\x1b[2J"
 TABLES = experiment(GAUSSIAN, {"sampler": "scaled", "scale": 0.3, "name": NAME}, runs=20)

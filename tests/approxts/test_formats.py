@@ -9,7 +9,7 @@ import pytest
 from approxts import InputError
 from approxts.claims.verdicts.reader import read_results
 from approxts.claims.verdicts.reproduction import differences
-from approxts.experiments.reader import load
+from approxts.simulation.experiments.reader import load
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -21,8 +21,7 @@ from approxts import (
     worst_case_mapping,
 )
 from constructions.mappings import worst_case_law
-
-from ..support import LEAST_P_VALUE
+from tests.support import LEAST_P_VALUE
 
 N = 4000
 

@@ -8,10 +8,10 @@ import math
 import mpmath
 
 from constructions.errors import InputError
-from constructions.quadrature import panels
-from constructions.quadrature.integrand import Integrand, OutOfReach
-from constructions.quadrature.pieces import Piece, Point
-from constructions.quadrature.tails import Tail
+from constructions.numerics.quadrature import panels
+from constructions.numerics.quadrature.integrand import Integrand, OutOfReach
+from constructions.numerics.quadrature.pieces import Piece, Point
+from constructions.numerics.quadrature.tails import Tail
 
 DIGITS = 3
 REFUSED = -1  # no integral is negative

@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 
-from ..support import ROOT, run, text
+from tests.support import ROOT, run, text
 
 
 def blocks(page, language):

@@ -7,13 +7,12 @@ import pytest
 from mdit_py_plugins.anchors.index import slugify
 
 import approxts
-from approxts.bandits.priors import PRIORS
 from approxts.claims.verdicts.reader import read_results
-from approxts.experiments.reader import load
-from approxts.samplers import SAMPLERS
-
-from ..support import RECORDED, ROOT, copy_of_project, pytest_in, text
-from .examples import assert_commands_print_what_is_shown, blocks
+from approxts.simulation.bandits.priors import PRIORS
+from approxts.simulation.experiments.reader import load
+from approxts.simulation.samplers import SAMPLERS
+from tests.project.examples import assert_commands_print_what_is_shown, blocks
+from tests.support import RECORDED, ROOT, copy_of_project, pytest_in, text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

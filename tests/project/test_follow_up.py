@@ -10,8 +10,8 @@ import pytest
 from approxts import Claim, InputError, Paper
 from approxts.claims import evidence
 from approxts.claims.verdicts.reader import read_results
-
-from ..support import RECORDED, ROOT, assert_refused, pytest_in, run, text
+from approxts.simulation.evidence import SimulatedBandits
+from tests.support import RECORDED, ROOT, assert_refused, pytest_in, run, text
 
 THEIR_PROOF, OUR_PROOF = "Solve for the share", "convex"
 
@@ -96,8 +96,11 @@ def test_every_argument_of_a_paper_is_documented():
     assert names <= set(re.findall(r"`(\w+)`(?=,| \|)", text("docs/follow-up.md")))
 
 
-@pytest.mark.parametrize("kind", ["Formal", "Symbolic", "Certified", "Numeric", "Simulated"])
+@pytest.mark.parametrize(
+    "kind",
+    [evidence.Formal, evidence.Symbolic, evidence.Certified, evidence.Numeric, SimulatedBandits],
+)
 def test_every_helper_is_documented(kind):
-    methods = inspect.getmembers(getattr(evidence, kind), inspect.isfunction)
+    methods = inspect.getmembers(kind, inspect.isfunction)
     helpers = {name for name, _ in methods if not name.startswith("_")} - {"copy_into"}
     assert helpers <= set(re.findall(r"`(?:with |@)?(\w+)\(", text("docs/evidence.md")))

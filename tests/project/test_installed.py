@@ -8,7 +8,7 @@ import venv
 
 import pytest
 
-from ..support import RECORDED, ROOT, assert_refused, text
+from tests.support import RECORDED, ROOT, assert_refused, text
 
 pytestmark = pytest.mark.slow
 

@@ -7,11 +7,10 @@ import json
 import pytest
 
 import approxts
+from tests.project import interface
+from tests.project.examples import assert_commands_print_what_is_shown
+from tests.support import RECORDED, ROOT, text
 from verify.claims import CLAIMS
-
-from ..support import RECORDED, ROOT, pytest_in, text
-from . import interface
-from .examples import assert_commands_print_what_is_shown
 
 RELEASES = sorted((ROOT / "tests/project/releases").iterdir())
 SIMULATIONS = [
@@ -71,19 +70,3 @@ def test_documented_python(folder, monkeypatch):
     page = str(folder / "examples.md")
     failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
     assert failed == 0 < attempted
-
-
-def test_a_conftest_that_lists_claims(tmp_path):
-    (tmp_path / "conftest.py").write_text(
-        "from approxts.verdicts.results import Claim\n"
-        "def pytest_approxts_claims():\n"
-        "    return [Claim(id='base', where='1', statement='So.')]\n"
-    )
-    (tmp_path / "test_base.py").write_text(
-        "import pytest\npytestmark = pytest.mark.claim('base')\n"
-        "def test_true(numeric):\n    numeric.less('order', 0, 1)\n"
-    )
-    finished = pytest_in(tmp_path, "-p", "approxts.plugin", "--seed=3", "--results=run.json")
-    assert finished.returncode == 0, finished.stdout
-    [claim] = json.loads(text(tmp_path / "run.json"))["claims"]
-    assert claim["evidence"][0]["status"] == "passed"

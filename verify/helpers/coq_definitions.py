@@ -17,7 +17,7 @@ import numpy as np
 
 from approxts.simulation import exact
 from constructions import formulas, mappings
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 from constructions.posteriors import Posterior
 from constructions.posteriors.finite import FinitePosterior
 

@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, ctx
 from scipy.special import log_ndtr, logsumexp
 
-from constructions.balls import ball
+from constructions.numerics.balls import ball
 from constructions.posteriors.beta import BetaPosterior
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import GaussianPosterior

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from scipy.stats import norm
 
-from approxts.claims.evidence.simulated import SHORT_OF_FLOOR
-from approxts.experiments.reader import load, read_experiment
 from approxts.files import bundled
+from approxts.simulation.evidence import SHORT_OF_FLOOR
+from approxts.simulation.experiments.reader import load, read_experiment
 from constructions import formulas
 
 

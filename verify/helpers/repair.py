@@ -6,7 +6,7 @@ must also be below the floor that α = 0.01 keeps at every step, with the same b
 
 import numpy as np
 
-from constructions.float_bounds import limit_wrong_probability
+from constructions.bounds import limit_wrong_probability
 
 from .problems import ROOT_SCHEDULE, worst_case
 from .traces import during

@@ -1,7 +1,7 @@
 """The final regrets of Figure 3's policies."""
 
-from approxts.experiments.reader import load
-from approxts.simulation.blocks import trace
+from approxts.simulation.experiments.reader import load
+from approxts.simulation.loops.blocks import trace
 
 from .problems import (
     EXACT,

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from approxts.simulation.exact import regret_by_counts, regret_on_lattice
-from constructions.float_bounds import max_wrong_probability
+from constructions.bounds import max_wrong_probability
 
 from .problems import GAP, TWO_MODELS, prior_of
 

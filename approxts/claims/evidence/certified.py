@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from approxts.claims.evidence.base import Evidence, Refuted, Undecided, failure
-from constructions.balls import enclose, refinements
+from constructions.numerics.balls import enclose, refinements
 
 MOST_BITS = 2**16
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import rel_entr, stdtrit
 
-from constructions.inputs import Array
+from constructions.numerics.inputs import Array
 
 ROOT_TOLERANCE = 2e-12  # of brentq
 

@@ -1,10 +1,10 @@
 """Monte Carlo evidence. A check's intervals all hold at once, except with probability 10⁻⁶."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,10 +13,7 @@ from scipy.special import rel_entr
 from approxts.claims.evidence import intervals
 from approxts.claims.evidence.base import Evidence, Malformed, Refuted, Settings, Undecided
 from approxts.claims.verdicts.results import Measurement
-from constructions.inputs import Array
-
-if TYPE_CHECKING:
-    from approxts.simulation.records import Records
+from constructions.numerics.inputs import Array
 
 CHECK_ERROR = 1e-6
 MOST_INTERVALS = 20
@@ -24,8 +21,6 @@ ERROR = CHECK_ERROR / MOST_INTERVALS
 RISK = f"wrong with probability {ERROR:g}"
 # Regret is a float sum of up to 10⁶ gaps, so a share of it can pass 1 by this much.
 ROUNDING = 1e-9
-# A linear rate must be told from this share of its floor.
-SHORT_OF_FLOOR = 0.8
 
 
 class Estimate(NamedTuple):
@@ -51,36 +46,6 @@ class Simulated(Evidence):
         with super().near_miss(case):
             yield
         self.estimates = spent
-
-    def trace(
-        self,
-        problem: Mapping[str, object],
-        policy: Mapping[str, object],
-        runs: int,
-        steps: Sequence[int],
-        reference: bool = False,
-    ) -> "Records":
-        """Fresh runs of one policy, recorded after each of `steps`.
-
-        They use the compiled loop, or with `reference` the plain one, which draws from the objects
-        in `constructions`.
-        """
-        return self.traces([{**problem, "policy": [policy]}], runs, steps, reference)[0]
-
-    def traces(
-        self,
-        experiments: Sequence[Mapping[str, object]],
-        runs: int,
-        steps: Sequence[int],
-        reference: bool = False,
-    ) -> list["Records"]:
-        """The same for every policy of several experiments, which then share the cores."""
-        from approxts.experiments.reader import load  # numba loads only if a check simulates
-        from approxts.simulation.blocks import trace
-
-        sizes = {"runs": runs, "horizon": int(steps[-1])}
-        seeded = ({**each, **sizes, "seed": int(self.rng.integers(2**63))} for each in experiments)
-        return trace([load(each) for each in seeded], steps, reference)
 
     def bounded(self, label: str, samples: Array, most: float, horizon: int) -> Estimate:
         """The mean of independent runs' values, each of which lies in [0, most]."""
@@ -198,26 +163,6 @@ class Simulated(Evidence):
             inside and math.isfinite(predicted), f"{estimate} misses the predicted {predicted:.6g}"
         )
         self.beside(estimate.label, f"predicted {predicted:.4g}")
-
-    def linear(self, rate: Estimate, floor: float) -> None:
-        """A rate that converges to its floor reaches it, and is clear of 80% of it."""
-        __tracebackhide__ = True
-        self._require(floor > 0, f"a linear rate needs a positive floor, not {floor:.6g}")
-        self._require(rate.high >= floor * (1 - ROUNDING), f"{rate} is below the floor {floor:.6g}")
-        self._require(
-            rate.low > SHORT_OF_FLOOR * floor,
-            f"{rate} is not clear of {SHORT_OF_FLOOR:.0%} of the floor {floor:.6g}",
-        )
-        self.beside(rate.label, f"the floor is {floor:.4g}")
-
-    def sublinear(self, windows: Sequence[Estimate], control: Estimate) -> None:
-        """Regret per step falls from window to window, to below the first and below the control."""
-        __tracebackhide__ = True
-        for earlier, later in pairwise(windows):
-            self._require(later.high < earlier.high, f"{later} has not fallen from {earlier}")
-            self.beside(later.label, f"predicted to fall from {earlier.mean:.4g}")
-        self.increasing(windows[-1], windows[0])
-        self.increasing(windows[-1], control)
 
     def _require(self, holds: bool, problem: str) -> None:
         __tracebackhide__ = True

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from ...support import installed
+from tests.support import installed
 
 QUIET = "gpu quic background-networking component-update sync"
 

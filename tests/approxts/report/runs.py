@@ -3,9 +3,8 @@
 from approxts.claims.verdicts.judge import judge
 from approxts.claims.verdicts.reader import read_results
 from approxts.claims.verdicts.results import with_foundations
+from tests.support import RECORDED
 from verify.conftest import pytest_approxts_paper
-
-from ...support import RECORDED
 
 PAPER = pytest_approxts_paper()
 NO_COQ = {"formal": "not run"}

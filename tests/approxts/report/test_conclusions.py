@@ -10,9 +10,8 @@ from approxts.report.companion import Companion
 from approxts.report.latex import latex_table
 from approxts.report.site import write_pages
 from approxts.report.tables import markdown_table
-
-from ...support import ROOT, text
-from .runs import NO_COQ, PAPER, changed_run
+from tests.approxts.report.runs import NO_COQ, PAPER, changed_run
+from tests.support import ROOT, text
 
 BRIEF = replace(PAPER, guides=(), api="")
 MAIN = [claim.id for claim in PAPER.claims if claim.main]

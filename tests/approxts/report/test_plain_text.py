@@ -7,9 +7,8 @@ from approxts import InputError, Paper, PaperFigure
 from approxts.report.companion import Companion
 from approxts.report.site import write_pages
 from approxts.report.tables import markdown_table
-
-from ...support import text
-from .runs import changed_run
+from tests.approxts.report.runs import changed_run
+from tests.support import text
 
 TAG = "<img class=obeyed src=//localhost/x>"
 NOTE = r"""---

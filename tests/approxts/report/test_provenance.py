@@ -7,10 +7,9 @@ from approxts.claims.calls import formulas_called
 from approxts.claims.verdicts.environment import commit
 from approxts.claims.verdicts.results import Commit
 from constructions import formulas
-from constructions.float_bounds import theorem_1_r
+from constructions.bounds import theorem_1_r
 from constructions.formulas import escape_rate
-
-from ...support import installed
+from tests.support import installed
 
 
 def repository(folder):

@@ -10,11 +10,10 @@ import pytest
 
 import approxts
 from approxts.claims.verdicts.reader import read_results
-from approxts.figures.registry import FIGURES
 from approxts.report.site import write_pages
-
-from ...support import RECORDED, ROOT, assert_refused, run, text
-from .runs import changed_run
+from tests.approxts.report.runs import changed_run
+from tests.support import RECORDED, ROOT, assert_refused, run, text
+from verify.figures.registry import FIGURES
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
@@ -68,17 +67,7 @@ def test_every_page_fits_a_phone_offline_with_no_dead_link(site, page):
     released = ["dependencies.html#verdicts", "dependencies.html#trusted", "notation.html#notation"]
     released += ["errata.html#section-62-swaps-the-arguments-of-kl", "theorem-1.html#measured"]
     released += [f"{claim.id}.html#{check.name}" for claim in CLAIMS for check in claim.evidence]
-    for path in (ROOT / "tests/project/releases").glob("*/addresses.txt"):
-        released += text(path).split()
     assert {f"{site.as_uri()}/{address}" for address in released} <= anchors
-
-
-def test_a_moved_checks_address_says_where_it_went(site, page):
-    page.goto((site / "rates.html").as_uri())
-    assert "test_stuck_runs" not in page.inner_text("article")
-    page.goto(f"{(site / 'rates.html').as_uri()}#test_stuck_runs")
-    page.click("#test_stuck_runs a")
-    assert page.url.endswith("/schedule-lower-bound.html")
 
 
 def test_the_search_for_clipped_things_finds_one(site, page):

@@ -8,9 +8,8 @@ import pytest
 from approxts.report.companion import Companion
 from approxts.report.latex import latex_table
 from approxts.report.tables import markdown_table
-
-from ...support import installed
-from .runs import PAPER, changed_run
+from tests.approxts.report.runs import PAPER, changed_run
+from tests.support import installed
 
 
 def compiled(folder, table, body):

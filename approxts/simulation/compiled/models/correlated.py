@@ -1,0 +1,191 @@
+"""Correlated Gaussian arms, by rank-one updates of a square root of the covariance.
+
+The state begins with the independent model's rows, which here describe the mean-field
+approximation. The Cholesky factor follows, transposed. Rows are padded with zeros to whole lanes.
+
+Repeated pulls of one arm only rescale the gain, so their update of the factor is put off until
+another arm is pulled. A draw allows for that. Call `settle` before any other use of the factor.
+"""
+
+import math
+
+import numpy as np
+
+from approxts.simulation.compiled.choice import largest
+from approxts.simulation.compiled.compiler import inlined, subroutine
+from approxts.simulation.compiled.lanes import WIDTH, add_multiple, load, store, zeros
+from approxts.simulation.compiled.model import GaussianRoutines, Model
+from approxts.simulation.compiled.models import independent
+from approxts.simulation.compiled.models.independent import (
+    DRAW,
+    GAIN,
+    MEAN,
+    NOISE_PRECISION,
+    sharpen,
+)
+from approxts.simulation.compiled.stream import Stream, fill_with_normals, normal
+from approxts.simulation.compiled.tails import union_bound
+from constructions.numerics.inputs import Array
+from constructions.numerics.masses.one_arm import log_normal_cdf
+from constructions.posteriors.gaussian import GaussianPosterior
+
+VECTOR, SCALE, KEEP, STEP, LAST, ROOT = range(independent.ROWS, independent.ROWS + 6)
+# The last arm pulled; the noise variance behind the gain; and the weight that the factor is owed.
+ARM, NOISE, OWED = range(3)
+
+
+def pack(posterior: GaussianPosterior) -> Array:
+    from scipy.linalg.lapack import dtrtri  # slow to import, and only this model needs it
+
+    arms = posterior.arms
+    state = np.zeros((ROOT + arms, arms + -arms % WIDTH))
+    state[ROOT:, :arms] = upper = np.linalg.qr(posterior.root.T, mode="r")
+    precisions = (dtrtri(upper)[0] ** 2).sum(axis=1)  # a triangle is quick to invert
+    state[:VECTOR, :arms] = independent.pack_with_precisions(posterior, precisions)
+    state[LAST, ARM] = -1
+    return state
+
+
+@inlined
+def update(state: Array, arm: int, reward: float, weight: float) -> None:
+    if arm == state[LAST, ARM]:
+        # After a pull, the arm's column of the covariance is the gain times that pull's noise.
+        before, noise = state[LAST, NOISE], 1 / (weight * state[NOISE_PRECISION, arm])
+        shrink = before / (state[GAIN, arm] * before + noise)
+        for lane in range(0, state.shape[1], WIDTH):
+            store(state, GAIN, lane, add_multiple(zeros(), shrink, load(state, GAIN, lane)))
+        state[LAST, NOISE] = noise
+        state[LAST, OWED] += weight
+    else:
+        settle(state)
+        _rotate(state, arm, weight)
+    sharpen(state, arm, weight)
+    follow(state, state[MEAN], arm, reward)
+
+
+@inlined
+def settle(state: Array) -> None:
+    if state[LAST, OWED]:
+        _rotate(state, int(state[LAST, ARM]), state[LAST, OWED])
+
+
+@subroutine
+def _rotate(state: Array, arm: int, weight: float) -> None:
+    """Carlson's update: one rotation for each row, which keeps the root triangular."""
+    pivots, scales, keeps, steps = state[VECTOR], state[SCALE], state[KEEP], state[STEP]
+    variance = noise = 1 / (weight * state[NOISE_PRECISION, arm])
+    rows, column = state[ROOT:], np.uint64(arm)  # an unsigned index is not tested for its sign
+    for back in range(arm + 1):
+        j = np.uint64(arm - back)
+        pivots[j] = rows[j, column]
+        keeps[j] = variance
+        variance += pivots[j] ** 2
+        scales[j] = variance
+    for i in range(arm + 1):
+        inverse = 1 / math.sqrt(keeps[i] * scales[i])
+        keeps[i], steps[i] = keeps[i] * inverse, -pivots[i] * inverse
+    for lane in range(0, state.shape[1], WIDTH):
+        covariance = zeros()
+        last = min(arm, lane + WIDTH - 1)
+        for back in range(last + 1):
+            j = np.uint64(last - back)
+            row = load(rows, j, lane)
+            rotated = add_multiple(add_multiple(zeros(), keeps[j], row), steps[j], covariance)
+            store(rows, j, lane, rotated)
+            covariance = add_multiple(covariance, pivots[j], row)
+        store(state, GAIN, lane, add_multiple(zeros(), 1 / variance, covariance))
+    for i in range(arm + 1):
+        rows[i, column] = -noise * steps[i]  # the same value, without the cancellation
+    state[LAST, ARM], state[LAST, NOISE], state[LAST, OWED] = arm, noise, 0.0
+
+
+@inlined
+def follow(state: Array, means: Array, arm: int, reward: float) -> None:
+    surprise, gain = reward - means[arm], state[GAIN]
+    for i in range(len(means)):
+        means[i] += surprise * gain[i]
+
+
+@subroutine
+def draw_means(state: Array, scale: float, draw: Array, stream: Stream) -> None:
+    normals = state[VECTOR, : len(draw)]
+    fill_with_normals(normals, scale, stream)
+    for lane in range(0, state.shape[1], WIDTH):
+        total, other = zeros(), zeros()  # two sums overlap in the processor
+        for j in range(min(len(draw), lane + WIDTH)):
+            total, other = other, add_multiple(total, normals[j], load(state, ROOT + j, lane))
+        store(state, DRAW, lane, add_multiple(total, 1.0, other))
+    shift = _shift_for_owed_pulls(state, scale, stream)
+    for i in range(len(draw)):
+        draw[i] = state[MEAN, i] + (state[DRAW, i] - shift * state[GAIN, i])
+
+
+@inlined
+def _shift_for_owed_pulls(state: Array, scale: float, stream: Stream) -> float:
+    """The multiple of the gain that makes a draw from the unsettled factor one from the posterior.
+
+    This is Matheron's rule: condition the draw on a noisy reading of its own, as the owed pulls
+    would give. It costs one normal, where settling costs a rotation of every row.
+    """
+    if not state[LAST, OWED]:
+        return 0.0
+    arm = int(state[LAST, ARM])
+    precision = state[LAST, OWED] * state[NOISE_PRECISION, arm]
+    reading = state[DRAW, arm] + scale * normal(stream) / math.sqrt(precision)
+    return reading * precision * state[LAST, NOISE]
+
+
+@inlined
+def draw_scaled_arm(state: Array, scale: float, stream: Stream) -> int:
+    draw = state[VECTOR, : _arms(state)]
+    draw_means(state, scale, draw, stream)
+    return largest(draw, stream)
+
+
+@inlined
+def draw_arm(state: Array, stream: Stream) -> int:
+    return draw_scaled_arm(state, 1.0, stream)
+
+
+@inlined
+def draw_mean_field_arm(state: Array, stream: Stream) -> int:
+    draw = state[VECTOR, : _arms(state)]
+    independent.draw_means(state, 1.0, draw, stream)
+    return largest(draw, stream)
+
+
+@inlined
+def _arms(state: Array) -> int:
+    return len(state) - ROOT
+
+
+@inlined
+def _lead(state: Array, arm: int, other: int) -> tuple[float, float]:
+    settle(state)
+    variance = 0.0
+    for row in range(ROOT, len(state)):
+        variance += (state[row, arm] - state[row, other]) ** 2
+    return state[MEAN, arm] - state[MEAN, other], variance
+
+
+@inlined
+def log_beats(state: Array, arm: int, other: int) -> float:
+    mean, variance = _lead(state, arm, other)
+    return log_normal_cdf(mean / math.sqrt(variance))
+
+
+MODEL = Model(
+    posterior=GaussianPosterior,
+    fits=lambda posterior: not posterior.independent,
+    pack=pack,
+    update=update,
+    draw_arm=draw_arm,
+    log_not_best_at_most=union_bound(_arms, _lead),
+    draw_mean_field_arm=draw_mean_field_arm,
+    log_beats=log_beats,
+    log_best=None,
+    gaussian=GaussianRoutines(
+        draw_scaled_arm, draw_means, independent.best_arm, follow, independent.noise_sd
+    ),
+    rows_in_registers=None,
+)

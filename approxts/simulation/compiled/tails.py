@@ -1,0 +1,46 @@
+"""Shortcuts for a posterior that has settled, as it has for most of a long run."""
+
+import math
+from collections.abc import Callable
+
+from approxts.simulation.compiled.compiler import inlined
+from approxts.simulation.compiled.model import State
+
+LOG_UNDERFLOW = -746.0
+
+
+@inlined
+def quick_exp(log_ratio: float) -> float:
+    """exp. Most weights are by then the largest or underflow, which is slow in the C library."""
+    return 1.0 if log_ratio == 0 else 0.0 if log_ratio < LOG_UNDERFLOW else math.exp(log_ratio)
+
+
+@inlined
+def quick_log(total: float) -> float:
+    return 0.0 if total == 1 else math.log(total)
+
+
+def union_bound(
+    arms: Callable[[State], int], lead: Callable[[State, int, int], tuple[float, float]]
+) -> Callable[[State, int], float]:
+    """A model's `log_not_best_at_most`, by summing a tail bound over the other arms.
+
+    `lead(state, arm, other)` is the mean of M_arm − M_other, and a sub-Gaussian variance for it.
+    If that mean is positive, the other arm wins with chance at most exp(−mean²/2·variance).
+    """
+
+    @inlined
+    def log_not_best_at_most(state: State, arm: int) -> float:
+        closest = math.inf
+        for other in range(arms(state)):
+            if other != arm:
+                mean, variance = lead(state, arm, other)
+                closest = min(closest, mean * mean / variance if mean > 0 else 0.0)
+        return (math.log(arms(state) - 1) if arms(state) > 2 else 0.0) - closest / 2
+
+    return log_not_best_at_most
+
+
+@inlined
+def columns(state: State) -> int:
+    return state.shape[1]

@@ -1,0 +1,85 @@
+"""A checked experiment, built from the tables of a file."""
+
+import bisect
+import reprlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from approxts.simulation.bandits.bandit import Bandit
+from approxts.simulation.bandits.environment import Environment
+from approxts.simulation.bandits.fields import MOST_POLICIES, MOST_RUNS, MOST_STEPS, Table, Whole
+from approxts.simulation.bandits.priors import AnyPrior
+from approxts.simulation.experiments.messages import message_for
+from approxts.simulation.experiments.policy import Policy
+from approxts.simulation.experiments.sweeps import expand
+from approxts.simulation.samplers.bayesian import Gibbs
+from constructions.errors import InputError
+from constructions.posteriors.linear import LinearPosterior
+
+FORMAT = 1
+
+
+class File(Table):
+    format: Whole = FORMAT
+    horizon: Annotated[Whole, Field(ge=1, le=MOST_STEPS)]
+    runs: Annotated[Whole, Field(ge=1, le=MOST_RUNS)]
+    seed: Annotated[Whole, Field(ge=0)] = 0
+    bandit: Bandit
+    prior: AnyPrior
+    policy: list[object] = Field([], max_length=MOST_POLICIES)  # each is checked as it is expanded
+
+
+@dataclass(frozen=True)
+class Experiment:
+    horizon: int
+    runs: int
+    seed: int
+    environment: Environment
+    policies: tuple[Policy, ...]
+
+
+def build_experiment(tables: Mapping[str, object]) -> Experiment:
+    if tables.get("format", FORMAT) != FORMAT:
+        raise InputError(
+            f"format must be {FORMAT} for this version, not {reprlib.repr(tables['format'])}"
+        )
+    try:
+        file = File.model_validate(tables)
+    except ValidationError as failure:
+        raise InputError(message_for(failure.errors()[0])) from None
+    environment = Environment(file.bandit, file.prior)
+    environment.check()
+    policies = check_policies(file.policy, environment)
+    if isinstance(environment.example, LinearPosterior):
+        _check_rounding(environment.example, file.horizon, policies)
+    return Experiment(file.horizon, file.runs, file.seed, environment, policies)
+
+
+def _check_rounding(prior: LinearPosterior, horizon: int, policies: Iterable[Policy]) -> None:
+    """The posterior refuses an update that would lose its digits, but the compiled loop cannot."""
+    samplers = (policy.sampler for policy in policies)
+    rate = max([1.0, *(each.learning_rate for each in samplers if isinstance(each, Gibbs))])
+    most = bisect.bisect(
+        range(1, horizon + 1), False, key=lambda steps: not prior.keeps_digits(steps, rate * steps)
+    )
+    if horizon > most:
+        at_rate = f" and learning_rate = {rate:g}" if rate > 1 else ""
+        raise InputError(
+            f"horizon must be at most {most} with a linear prior {prior.breadth:.3g} times as wide "
+            f"as the noise{at_rate}, or rounding would swamp the posterior: narrow prior.covariance"
+        )
+
+
+def check_policies(tables: Iterable[object], environment: Environment) -> tuple[Policy, ...]:
+    policies: dict[str, Policy] = {}
+    for number, table in enumerate(tables, 1):
+        for policy in expand(table, number, earlier=len(policies)):
+            if reason := policy.sampler.refusal(environment):
+                raise InputError(f'policy {number}: sampler "{policy.sampler.label}" {reason}')
+            if policy.name in policies:
+                raise InputError(f'policy {number}: name "{policy.name}" is already taken')
+            policies[policy.name] = policy
+    return tuple(policies.values())

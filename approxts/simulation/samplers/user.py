@@ -1,0 +1,72 @@
+"""A user's own sampler class, run with its faults named."""
+
+import copy
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from approxts.errors import SamplerError, described
+from approxts.simulation.bandits.problem import Problem
+from approxts.simulation.samplers.base import Sampler
+from constructions.numerics.inputs import Array
+from constructions.posteriors import best_arms
+
+
+class UsersSampler(Protocol):
+    def update(self, arm: int, reward: float, /) -> object: ...
+
+    def sample(self, n: int, /) -> ArrayLike: ...
+
+
+SamplerClass: TypeAlias = Callable[[Problem[Any], Generator], UsersSampler]
+Result = TypeVar("Result")
+
+
+class UserAgent:
+    def __init__(self, factory: SamplerClass, problem: Problem, rng: Generator) -> None:
+        self.name, self.arms, self.rng = getattr(factory, "__name__", "sampler"), problem.arms, rng
+        # A copy, so that a sampler which updates the prior's arrays in place harms no other run.
+        own = copy.deepcopy(problem)
+        self.sampler = self._guarded("__init__", lambda: factory(own, rng))
+
+    def choose(self) -> int:
+        draw = self.sample(1)
+        arm = int(draw.argmax())
+        tied = np.count_nonzero(draw == draw[0, arm]) > 1
+        return int(best_arms(draw, self.rng)[0]) if tied else arm
+
+    def update(self, arm: int, reward: float) -> None:
+        self._guarded("update", lambda: self.sampler.update(arm, reward))
+
+    def sample(self, n: int) -> Array:
+        returned = self._guarded("sample", lambda: self.sampler.sample(n))
+        call = f"{self.name}.sample({n})"
+        # Conversion runs the returned object's own code, such as its __array__.
+        array = self._guarded(
+            f"sample({n}) returned an object that", lambda: np.asanyarray(returned)
+        )
+        if array.dtype.kind not in "biuf":
+            kind = array.dtype if isinstance(returned, np.ndarray) else type(returned).__name__
+            raise SamplerError(f"{call} returned {kind}, not an array of real numbers")
+        draws = np.asarray(np.ma.filled(array.astype(float), np.nan))
+        if draws.shape != (n, self.arms):
+            raise SamplerError(f"{call} returned shape {draws.shape}, not {(n, self.arms)}")
+        if not np.isfinite(draws).all():
+            raise SamplerError(f"{call} returned NaN or an infinity")
+        return draws
+
+    def _guarded(self, method: str, call: Callable[[], Result]) -> Result:
+        try:
+            return call()
+        except (Exception, SystemExit) as error:
+            raise SamplerError(f"{self.name}.{method} raised {described(error)}") from error
+
+
+class UserSampler(Sampler):
+    sampler: SamplerClass
+
+    def agent(self, problem: Problem, gaps: Array, rng: Generator) -> UserAgent:
+        return UserAgent(self.sampler, problem, rng)

@@ -1,0 +1,1 @@
+"""The numerical methods behind the mathematics: balls, quadrature, masses and precision."""

@@ -1,0 +1,273 @@
+"""Formal evidence, on a one-theorem project with each way of cheating planted in it."""
+
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from approxts.claims.proofs.narrowing import narrowed
+from approxts.claims.proofs.project import Project
+from approxts.claims.proofs.statements import fingerprint, statements
+from tests.approxts.claims.suite import FALSE, TRUE, proof, run_suite
+from tests.support import ROOT, installed
+from verify.helpers.coq_definitions import generated_files
+
+STATEMENT = "forall n, 0 < n -> small n (S n)"
+PROOF = "Proof. intros n H. apply le_n. Qed."
+FILES = {
+    "Definitions.v": "Definition small (n m : nat) := n < m.\nDefinition unused := 0.\n",
+    "Lemmas.v": f"From Approxts Require Import Definitions.\nLemma step : {STATEMENT}.\n{PROOF}\n",
+    "Theorems.v": "From Approxts Require Import Definitions Lemmas.\n"
+    f"(* It is (* so *) so. *)\nTheorem grows : {STATEMENT}.\nProof. exact step. Qed.\n",
+    "Witnesses.v": "From Approxts Require Import Theorems Satisfiable.\n"
+    "Theorem grows_witness : satisfiable grows.\nProof. exists 1. repeat constructor. Qed.\n",
+}
+ORDER = "Definitions.v Lemmas.v Theorems.v Satisfiable.v Witnesses.v"
+CLAIMS = 'claim("quoted", origin="cited"), claim("top", rests_on=["quoted"], main=True)'
+
+
+@pytest.fixture
+def suite(tmp_path):
+    installed("coqc")
+    folder = tmp_path / "proofs"
+    folder.mkdir()
+    shutil.copy(ROOT / "proofs/Satisfiable.v", folder)
+    (folder / "_CoqProject").write_text("\n".join(["-Q . Approxts", *ORDER.split()]))
+
+    def write(edits):
+        for name, text in FILES.items():
+            for old, new in edits:
+                text = text.replace(old, new)
+            (folder / name).write_text(text)
+        return fingerprint(folder, statements(folder)["grows"])
+
+    def run(
+        *arguments,
+        edits=(),
+        reread=False,
+        method="proves_all",
+        scope="for naturals",
+        said="So.",
+        quoted=TRUE,
+        **options,
+    ):
+        original, edited = write([]), write(edits)
+        call = f"formal.{method}({scope!r}, grows='{edited if reread else original}')"
+        checks = {"quoted": quoted, "top": f"{TRUE}def test_in_coq(formal):\n    {call}\n"}
+        note = proof("So.").replace("Not a step.", said)
+        return run_suite(tmp_path, CLAIMS, checks, {"top": note}, *arguments, **options)
+
+    return run
+
+
+def test_a_whole_proof_earns_kernel_and_cites_nothing(suite):
+    top = suite(edits=[("unused := 0", "unused := 1"), ("It is", "So it is")]).claims["top"]
+    assert (top.verdict, top.basis, top.cites) == ("confirmed", "kernel", [])
+    [theorem] = top.evidence[1].proof.theorems
+    assert " ".join(theorem.statement.split()).startswith(
+        "grows : forall n : nat, 0 < n -> small n"
+    )
+
+
+def test_a_narrower_proof_shows_its_scope(suite):
+    finished = suite(method="proves_part")
+    assert finished.claims["top"].basis == "written"
+    assert "cites quoted; kernel-checked for naturals" in finished.summary
+
+
+CHEAT = "Proof. destruct (%s). Qed."
+CONTRADICTION = [("0 < n ->", "n < 0 ->")]
+PLANTED = {
+    "Admitted": ([(PROOF, "Admitted.")], False, "assumes: Lemmas.step"),
+    "an admitted witness": (
+        [("exists 1. repeat constructor. Qed.", "Admitted.")],
+        False,
+        "assumes",
+    ),
+    "an axiom": (
+        [("Lemma step", "Axiom classic : False.\nLemma step"), (PROOF, CHEAT % "classic")],
+        False,
+        "assumes: Lemmas.classic",
+    ),
+    "an axiom under a listed name": (
+        [
+            (
+                "Lemma step",
+                "Module Classical_Prop. Axiom classic : False. End Classical_Prop.\nLemma step",
+            ),
+            (PROOF, CHEAT % "Classical_Prop.classic"),
+        ],
+        False,
+        "assumes",
+    ),
+    "no guard checking": (
+        [
+            (
+                "Lemma step",
+                "Unset Guard Checking.\nFixpoint loop (n : nat) : False := loop n.\nLemma step",
+            ),
+            (PROOF, CHEAT % "loop 0"),
+        ],
+        False,
+        "assumed to be guarded",
+    ),
+    "a weakened statement": (
+        [("0 < n ->", "0 < n -> n = 1 ->"), ("n H.", "n H E.")],
+        False,
+        "has changed",
+    ),
+    "a weakened definition": (
+        [("n < m.", "S n <= m + 0 * n."), ("apply le_n", "simpl; rewrite <- plus_n_O; apply le_n")],
+        False,
+        "has changed",
+    ),
+    "a definition that the proofs shadow": (
+        [("Lemma step", "Definition small (n m : nat) := 0 <= 0.\nLemma step")],
+        False,
+        "Coq refuses",
+    ),
+    "a contradictory hypothesis": (CONTRADICTION, True, "Witnesses.v"),
+    "the same, with a witness of something else": (
+        [*CONTRADICTION, ("satisfiable grows", "exists n, 0 < n")],
+        True,
+        "grows_witness",
+    ),
+    "a false step": ([("apply le_n", "exact H")], False, "Lemmas.v"),
+}
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_cheating_is_refused(suite, name):
+    edits, reread, words = PLANTED[name]
+    finished = suite(edits=edits, reread=reread)
+    top = finished.claims["top"]
+    assert (finished.returncode, top.verdict, top.basis) == (1, "undecided", "written")
+    assert words in top.evidence[1].failure
+
+
+def test_thorough_runs_the_stand_alone_kernel(suite, tmp_path):
+    (tmp_path / "coqchk").write_text("#!/bin/sh\necho 'a forged proof term' >&2\nexit 1\n")
+    (tmp_path / "coqchk").chmod(0o755)
+    path = {"env": os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}}
+    assert suite(**path).returncode == 0
+    assert "coqchk refuses the proofs: a forged proof term" in suite("--thorough", **path).summary
+
+
+def test_a_broken_coq_is_undecided_with_its_message_and_loses_no_result(suite, tmp_path):
+    (tmp_path / "coqc").write_text("#!/bin/sh\necho 'no standard library' >&2\nexit 1\n")
+    (tmp_path / "coqc").chmod(0o755)
+    finished = suite(env=os.environ | {"PATH": str(tmp_path)})
+    assert finished.verdicts == ["cited", "undecided"]
+    assert "no standard library" in finished.summary
+
+
+NO_COQ = {"env": os.environ | {"PATH": ""}}
+
+
+@pytest.fixture
+def record(suite, tmp_path):
+    (tmp_path / "verify").mkdir()
+    path = tmp_path / "verify/recorded.json"
+    path.write_text(suite().results.as_text(), encoding="utf-8")
+    return path
+
+
+def test_without_coq_or_a_record_the_proof_is_only_written(suite):
+    finished = suite(**NO_COQ)
+    top = finished.claims["top"]
+    assert (finished.returncode, top.verdict, top.basis) == (0, "supported", "written")
+    assert top.cites == ["quoted"]
+    assert "count for nothing. To run it: apt" in finished.summary
+    required = suite("--prove", **NO_COQ)
+    assert required.returncode == pytest.ExitCode.USAGE_ERROR
+    assert "--prove needs Coq" in required.stderr
+
+
+def test_a_record_with_this_digest_stands_in_for_coq(suite, record):
+    for finished in (suite(**NO_COQ), suite("--no-prove")):
+        top = finished.claims["top"]
+        assert (finished.returncode, top.verdict, top.basis) == (0, "confirmed", "kernel")
+        assert "top confirmed kernel (recorded, not rerun here)" in finished.summary
+        assert "This run reproduces the recorded run" in finished.summary
+        assert "coq" not in finished.results.versions
+    assert "not rerun" not in suite().summary
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"edits": [("It is", "It  is")]},
+        {"edits": [("apply le_n", "exact H")]},
+        {"edits": [("0 < n ->", "1 < n ->")], "reread": True},
+        {"scope": "for all numbers"},
+        {"said": "Not so."},
+    ],
+    ids=["a comment", "a proof", "a statement", "the scope", "the note's statement"],
+)
+def test_a_record_of_other_proofs_does_not_count(suite, record, change):
+    finished = suite("--no-prove", **change)
+    top = finished.claims["top"]
+    assert (finished.returncode, top.verdict, top.basis) == (1, "supported", "written")
+    assert "the record is of other Coq files, statements or scopes, for top" in finished.summary
+
+
+def test_the_kernel_shows_a_stale_record(suite, record):
+    finished = suite(edits=[("It is", "It  is")])
+    assert (finished.returncode, finished.claims["top"].basis) == (1, "kernel")
+    assert "does NOT reproduce" in finished.summary
+
+
+def test_a_record_forged_for_a_false_proof_does_not_pass_the_kernel(suite, record):
+    false_proof = {"edits": [("apply le_n", "exact H")]}
+    digest = suite("--no-prove", **false_proof).claims["top"].evidence[1].digest
+    forged = json.loads(record.read_text(encoding="utf-8"))
+    forged["claims"][1]["evidence"][1]["digest"] = digest
+    record.write_text(json.dumps(forged), encoding="utf-8")
+    finished = suite("--prove", **false_proof)
+    assert (finished.returncode, finished.claims["top"].verdict) == (1, "undecided")
+
+
+def test_the_digest_covers_generated_files():
+    def digest(text):
+        return Project(ROOT / "proofs", lambda: {"Formulas.v": text}).digest()
+
+    assert digest("one") == digest("one") != digest("One")
+
+
+def test_a_proof_by_the_kernel_does_not_fall_with_another_claim(suite):
+    assert suite(quoted=FALSE).verdicts == ["failed", "confirmed"]
+
+
+def test_one_lemma_needs_few_of_our_files():
+    project = Project(ROOT / "proofs", generated_files)
+    files = narrowed(project.files, ["lemma_2", "divergence_is_pythons"], project.vocabulary)
+    assert {"Lemma2.v", "Beliefs.v"} <= set(files)
+    assert not {"Theorem1.v", "Regret.v", "Examples.v"} & set(files)
+    assert re.findall(r"Theorem (\w+)", files["Witnesses.v"]) == [
+        "divergence_is_pythons_witness",
+        "lemma_2_witness",
+    ]
+
+
+SECOND_THEOREM = [
+    ("exact step. Qed.", "exact step. Qed.\nTheorem other : True.\nProof. exact 0. Qed."),
+]
+
+
+def test_a_theorem_that_no_check_names_is_not_built(suite):
+    assert suite(edits=SECOND_THEOREM).claims["top"].basis == "kernel"
+
+
+def test_a_cut_that_leaves_out_too_much_gives_way_to_the_whole_build(suite):
+    """The proof finds its lemma by a hint, so it names nothing in that file."""
+    edits = [
+        ("apply le_n. Qed.", "apply le_n. Qed.\n#[export] Hint Resolve step : core."),
+        ("exact step. Qed.", "auto. Qed.\nTheorem other : True.\nProof. exact I. Qed."),
+        (
+            "constructor. Qed.",
+            "constructor. Qed.\nTheorem other_witness : satisfiable other.\nProof. exact I. Qed.",
+        ),
+    ]
+    assert suite(edits=edits).claims["top"].basis == "kernel"

@@ -1,0 +1,117 @@
+"""The paper's Figures 1 to 3, at its full sizes."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.patches import Ellipse
+
+from approxts.files import bundled
+from approxts.plotting.plot import COLOURS, Plot, legend, panels, styled
+from approxts.simulation.curves import CURVE_HEADER
+from approxts.simulation.experiments.reader import load
+from approxts.simulation.loops.blocks import trace
+from approxts.simulation.plots.regret import draw_curves, regret_plot
+from approxts.simulation.simulate import simulate
+from constructions import projection
+from constructions.posteriors import after_pulls
+from constructions.posteriors.gaussian import Gaussian
+
+SECTION_3 = bundled("examples", "section-3.toml")
+TITLES = {"exact": "exact", "Q": "$Q$: 4.5 times as wide", "Z": "$Z$: 0.3 times as wide"}
+
+
+@styled
+def figure_1() -> Plot:
+    figure, row = panels(len(projection.ALPHAS), 7.2, 2.0, sharey=True)
+    x = np.linspace(-7, 7, 281)
+    mixture, fits = np.exp(projection.log_mixture(x)), []
+    for axes, alpha in zip(row, projection.ALPHAS, strict=True):
+        fits.append(np.exp(projection.log_normal(x, *projection.closest_gaussian(alpha))))
+        handles = [
+            axes.fill_between(x, mixture, color="0.75", lw=0),
+            *axes.plot(x, fits[-1], color=COLOURS[1]),
+        ]
+        axes.set(title=rf"$\alpha = {alpha}$", xticks=[-5, 0, 5], ylim=(0, 0.7))
+    row[0].set(ylabel="density")
+    legend(figure, handles, ["the mixture P", "the Gaussian Q that is closest in α-divergence"], 2)
+    header = ["x", "mixture", *(f"fit at alpha {alpha}" for alpha in projection.ALPHAS)]
+    return Plot(figure, header, np.column_stack([x, mixture, *fits]).tolist())
+
+
+@styled
+def figure_2a() -> Plot:
+    figure, row = panels(3, 7.2, 3.2, sharex=True, sharey=True)
+    experiment, rows = load(SECTION_3), []
+    traces = trace([experiment], [experiment.horizon])
+    for index, (axes, policy, records) in enumerate(
+        zip(row, experiment.policies, traces, strict=True)
+    ):
+        pulls, totals = records.pulls[:, 0], records.totals[:, 0]
+        states = [
+            after_pulls(experiment.environment.example, *each)
+            for each in zip(pulls, totals, strict=True)
+        ]
+        means, typical = (
+            np.array([state.mean for state in states]),
+            states[np.argsort(pulls[:, 1])[len(pulls) // 2]],
+        )
+        assert isinstance(typical, Gaussian)
+        widths = 2 * np.sqrt(-2 * np.log(0.05) * np.diag(typical.covariance))
+        handles = [
+            axes.scatter(means[:, 0], means[:, 1], s=3, color=COLOURS[2], alpha=0.3, lw=0),
+            axes.add_patch(
+                Ellipse(tuple(typical.mean), *widths, fill=False, color=COLOURS[1], lw=1.5)
+            ),
+            *axes.plot(0.6, 0.5, "+", color="black", ms=7),
+        ]
+        axes.axline((0, 0), slope=1, color="0.5", lw=0.8)
+        title = f"{TITLES[policy.name]}\narm 2 gets {pulls[:, 1].mean():.0f} pulls of 100"
+        axes.set(
+            title=title,
+            xlabel="$m_1$",
+            ylabel=None if index else "$m_2$",
+            xlim=(-0.1, 1.15),
+            ylim=(0, 1),
+            aspect=1,
+        )
+        axes.text(-0.05, 0.84, "arm 2\nbest", color="0.35")
+        axes.text(1.13, 0.04, "arm 1\nbest", color="0.35", ha="right")
+        rows += [(policy.name, *each) for each in np.hstack([pulls, means]).tolist()]
+    legend(
+        figure, handles, ["posterior mean of each run", "95% region in the median run", "truth"], 3
+    )
+    return Plot(figure, ("policy", "pulls 1", "pulls 2", "mean 1", "mean 2"), rows)
+
+
+def figure_2b() -> Plot:
+    return regret_plot(simulate(SECTION_3))
+
+
+def figure_3a() -> Plot:
+    titles = {"Q": TITLES["Q"], "Z": TITLES["Z"], "ensemble": "ensemble of 2"}
+    return _five_policies("section-6-1.toml", titles)
+
+
+def figure_3b() -> Plot:
+    titles = {"mean-field": "mean-field, 50 arms", "ensemble": "ensemble of 5, 50 arms"}
+    return _five_policies("section-6-2.toml", titles)
+
+
+@styled
+def _five_policies(example: str, titles: Mapping[str, str]) -> Plot:
+    result = simulate(bundled("examples", example))
+    figure, row = panels(len(titles), 7.2, 3.3, sharey=True)
+    variants = ("", ", forced", ", approximate sample", ", approximate update")
+    for axes, (name, title) in zip(row, titles.items(), strict=True):
+        handles = draw_curves(axes, result, ["exact", *(name + variant for variant in variants)])
+        axes.set(title=title)
+    row[0].set(ylim=(0, None))
+    labels = [
+        "exact sampling",
+        "the approximation",
+        "the approximation, with forced exploration",
+        "the approximation, with exact updates",
+        "exact sampling, on the approximation's data",
+    ]
+    legend(figure, handles, labels, 2)
+    return Plot(figure, CURVE_HEADER, result.curve_rows())
