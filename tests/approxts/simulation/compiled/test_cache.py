@@ -13,7 +13,8 @@ from tests.support import GAUSSIAN, copy_of_project, experiment, text
 
 FILES = {
     "constants.py": "STEP = 1\n",
-    "inner.py": "from approxts.simulation.compiled.compiler import subroutine\nfrom constants import STEP\n"
+    "inner.py": "from approxts.simulation.compiled.compiler import subroutine\n"
+    "from constants import STEP\n"
     "@subroutine\ndef rise(x):\n    return x + STEP\n",
     "outer.py": "import inner\nfrom approxts.simulation.compiled.compiler import entry_point\n"
     "def times(factor):\n    @entry_point\n    def compute(x):\n"
