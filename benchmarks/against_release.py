@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import psutil
 
-ROOT, RELEASE = Path(__file__).parents[1], "54f1e48"
+ROOT = Path(__file__).parents[1]
+RELEASE = "54f1e48"
 SECONDS_BETWEEN_LOOKS = 0.25  # looking more often would take a share of a core from the command
 COMMANDS = {
     "verify": ["verify"],
@@ -43,7 +44,8 @@ def cost(checkout: Path, arguments: list[str], scratch: str) -> Cost:
     if "--prove" not in arguments:
         settings["PATH"] = ""  # which hides Coq
     command = [sys.executable, "-m", "approxts", *(a.format(scratch=scratch) for a in arguments)]
-    start, peak = time.perf_counter(), 0.0
+    start = time.perf_counter()
+    peak = 0.0
     with psutil.Popen(
         command, cwd=checkout, env=os.environ | settings, stdout=subprocess.DEVNULL
     ) as process:

@@ -15,7 +15,8 @@ EXAMPLE = bundled("examples", "section-3.toml")
 
 
 def measure(label: str, *arguments: object) -> None:
-    start, command = time.perf_counter(), [sys.executable, "-m", "approxts", *map(str, arguments)]
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "approxts", *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -27,7 +28,8 @@ def measure(label: str, *arguments: object) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        out, long = Path(folder, "out"), Path(folder, "long.toml")
+        out = Path(folder, "out")
+        long = Path(folder, "long.toml")
         one_policy = "[[policy]]".join(EXAMPLE.read_text().split("[[policy]]")[:2])
         long.write_text(
             one_policy.replace("horizon = 100", "horizon = 1e6").replace(

@@ -41,7 +41,8 @@ def cases(rng: np.random.Generator) -> dict[str, Callable[[], object]]:
         "10 correlated arms": gram(10),
         "50 correlated arms": gram(50),
     }
-    line, unit = [-inf, inf], [0, 1]
+    line = [-inf, inf]
+    unit = [0, 1]
     return {f"best-arm law, {name}": law.arm_log_probabilities for name, law in laws.items()} | {
         "500 draws of Theorem 2's mapping, Beta(1e6, 1) and Beta(1, 1)": draws([1e6, 1], [1, 1]),
         "the same, Beta(1e10, 1) and Beta(1, 1e10)": draws([1e10, 1], [1, 1e10]),
@@ -60,7 +61,8 @@ def cases(rng: np.random.Generator) -> dict[str, Callable[[], object]]:
 
 def main() -> None:
     for name, compute in cases(np.random.default_rng(0)).items():
-        start, outcome = time.perf_counter(), ""
+        start = time.perf_counter()
+        outcome = ""
         try:
             compute()
         except InputError:

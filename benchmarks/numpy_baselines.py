@@ -12,9 +12,13 @@ from constructions.numerics.inputs import Array
 
 def two_gaussian_arms(runs: int, horizon: int, rng: Generator) -> Array:
     """Section 3's example. One draw decides the arm, and masks replace indexing."""
-    mean_1, mean_2, prior_pulls = np.full(runs, 0.1), np.full(runs, 0.9), 0.04 / 0.25
+    mean_1 = np.full(runs, 0.1)
+    mean_2 = np.full(runs, 0.9)
+    prior_pulls = 0.04 / 0.25
     pulls_1, pulls_2 = np.full((2, runs), prior_pulls)
-    share_1, share_2, noise = 1 / pulls_1, 1 / pulls_2, np.empty((2, runs))
+    share_1 = 1 / pulls_1
+    share_2 = 1 / pulls_2
+    noise = np.empty((2, runs))
     for _ in range(horizon):
         rng.standard_normal(out=noise)
         noise *= 0.2
@@ -22,7 +26,8 @@ def two_gaussian_arms(runs: int, horizon: int, rng: Generator) -> Array:
         second = 1 - first
         pulls_1 += first
         pulls_2 += second
-        share_1, share_2 = 1 / pulls_1, 1 / pulls_2
+        share_1 = 1 / pulls_1
+        share_2 = 1 / pulls_2
         mean_1 += first * share_1 * (noise[1] + 0.6 - mean_1)
         mean_2 += second * share_2 * (noise[1] + 0.5 - mean_2)
     return 0.1 * (pulls_2 - prior_pulls)
@@ -30,9 +35,13 @@ def two_gaussian_arms(runs: int, horizon: int, rng: Generator) -> Array:
 
 def correlated_arms(runs: int, horizon: int, rng: Generator) -> Array:
     """Section 6.2's problem, by rank-one square-root updates."""
-    arms, rows, regret = 50, np.arange(runs), np.zeros(runs)
-    mean, root = np.zeros((runs, arms)), rng.random((runs, arms, arms)) / np.sqrt(arms)
-    truth, change = (root @ rng.standard_normal((runs, arms, 1)))[..., 0], np.empty_like(root)
+    arms = 50
+    rows = np.arange(runs)
+    regret = np.zeros(runs)
+    mean = np.zeros((runs, arms))
+    root = rng.random((runs, arms, arms)) / np.sqrt(arms)
+    truth = (root @ rng.standard_normal((runs, arms, 1)))[..., 0]
+    change = np.empty_like(root)
     gaps = truth.max(axis=1, keepdims=True) - truth
     for _ in range(horizon):
         arm = (mean + (root @ rng.standard_normal((runs, arms, 1)))[..., 0]).argmax(axis=1)
@@ -49,7 +58,8 @@ def correlated_arms(runs: int, horizon: int, rng: Generator) -> Array:
 
 def bernoulli_arms(means: Array, runs: int, horizon: int, rng: Generator) -> Array:
     """Uniform priors. A ratio of Gamma draws orders the arms as Beta draws do."""
-    shapes, rows = np.ones((2, runs, len(means))), np.arange(runs) * len(means)
+    shapes = np.ones((2, runs, len(means)))
+    rows = np.arange(runs) * len(means)
     flat = shapes.reshape(-1)
     for _ in range(horizon):
         successes, failures = rng.standard_gamma(shapes)

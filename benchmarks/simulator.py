@@ -31,7 +31,8 @@ def fastest(*jobs: Callable[[], Any], repeats: int = REPEATS) -> list[tuple[floa
     best = [(math.inf, None)] * len(jobs)
     for _ in range(repeats):
         for index, job in enumerate(jobs):
-            start, result = time.perf_counter(), job()
+            start = time.perf_counter()
+            result = job()
             best[index] = min(best[index][0], time.perf_counter() - start), result
     return best
 

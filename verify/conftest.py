@@ -1,6 +1,7 @@
 """The paper that these checks are about."""
 
 import gc
+import importlib
 import os
 from pathlib import Path
 
@@ -37,6 +38,11 @@ def pytest_configure():
 
 
 def pytest_collection_finish():
+    # Hypothesis draws on the constants of whichever of our modules are imported. These would load
+    # on first use, which would make a search depend on the checks that its worker ran before.
+    for kind in ("certified", "formal", "numeric", "symbolic"):
+        importlib.import_module(f"approxts.claims.evidence.{kind}")
+    importlib.import_module(".helpers.coq_definitions", __package__)
     gc.freeze()  # or every collection of garbage would walk all of SymPy, SciPy and numba
 
 

@@ -12,12 +12,13 @@ pytestmark = pytest.mark.claim("bayesian-regret")
 def test_regret_per_step_falls(simulated):
     """With the means drawn from the prior, the forced worst case's regret per step falls, to below
     the floor that α = 0.01 would keep."""
-    problem, steps = changed(SECTION_3, "bandit", means="prior"), [10, 100, 1000, 10**4]
+    problem = changed(SECTION_3, "bandit", means="prior")
+    steps = [10, 100, 1000, 10**4]
     first, second = prior_of(problem).mean
     mean_gap = 2 * expected_lead(problem) + second - first  # |x| = 2x⁺ − x
 
     def check(alpha):
-        records = simulated.trace(problem, worst_case(alpha) | ROOT_SCHEDULE, 500, steps)
+        records = simulated.trace(problem, worst_case(alpha) | ROOT_SCHEDULE, runs=500, steps=steps)
         windows = [
             simulated.unbounded(
                 f"Bayesian regret per step at α = 0, ε = 2, in steps {start + 1} to {end}",

@@ -33,16 +33,17 @@ ATOMS = SECTION_3 | {"prior": TWO_MODELS["prior"]}
 @pytest.mark.discharges(3)
 def test_beta_moments(symbolic):
     """After n pulls, a Beta posterior's mean is within (a+b)/n of ȳ, its variance below 1/4n."""
-    a, b = positive("a"), positive("b")
+    a = positive("a")
+    b = positive("b")
     for successes, failures in itertools.permutations([positive("some"), nonnegative("others")]):
-        n, first, second = successes + failures, a + successes, b + failures
+        n = successes + failures
+        first = a + successes
+        second = b + failures
         mean = first / (first + second)
         for sign in (1, -1):
             symbolic.positive("the mean is near ȳ", (a + b) / n - sign * (mean - successes / n))
-        variance, squared_lead = (
-            mean * (1 - mean) / (first + second + 1),
-            (mean - sympy.S.Half) ** 2,
-        )
+        variance = mean * (1 - mean) / (first + second + 1)
+        squared_lead = (mean - sympy.S.Half) ** 2
         symbolic.equal(
             "the variance is 1/4(a+b+n+1), less a square",
             variance,
@@ -54,11 +55,14 @@ def test_beta_moments(symbolic):
 def test_cauchy_binet(symbolic):
     """On three arms and rank 2, G⁻¹BᵀNe is the stated convex combination, for all counts."""
     basis = real_vector(3, "B_first").row_join(real_vector(3, "B_second"))
-    counts, e = [positive(f"n_{arm}") for arm in (1, 2, 3)], real_vector(3, "e")
+    counts = [positive(f"n_{arm}") for arm in (1, 2, 3)]
+    e = real_vector(3, "e")
     weighted = basis.T * sympy.diag(*counts)
-    total, combined = 0, sympy.zeros(2, 1)
+    total = 0
+    combined = sympy.zeros(2, 1)
     for rows in PAIRS:
-        block, product = basis[rows, :], counts[rows[0]] * counts[rows[1]]
+        block = basis[rows, :]
+        product = counts[rows[0]] * counts[rows[1]]
         total += block.det() ** 2 * product
         combined += block.det() * product * block.adjugate() * e[rows, :]
     gram = weighted * basis
@@ -68,7 +72,8 @@ def test_cauchy_binet(symbolic):
 
 def test_unequal_counts(numeric):
     """Under a singular prior, the posterior mean's error is no worse for very unequal counts."""
-    basis, rng = np.array([[1, 0], [0.5, 1], [-1, 2]]), numeric.rng
+    basis = np.array([[1, 0], [0.5, 1], [-1, 2]])
+    rng = numeric.rng
     prior = GaussianPosterior.from_law(Gaussian.from_root(np.zeros(3), basis), 1)
     true_xi = rng.normal(size=2)
     for pulls in map(np.array, itertools.permutations([1e5, 1e8, 1e13])):
@@ -85,7 +90,8 @@ def first_arms_laws(gaussian, coins):
     (pulls, totals), (flips, heads) = ((r.pulls[:, 0], r.totals[:, 0]) for r in (gaussian, coins))
     means, covariances = oracle.gaussian_posterior(INDEPENDENT_GAP, pulls, totals)
     seen = np.maximum(pulls[:, 0], 1)  # a run with no pull is given one, which only helps it
-    centres, spreads = np.where(pulls[:, 0], totals[:, 0] / seen, 0.6), 0.2 / np.sqrt(seen)
+    centres = np.where(pulls[:, 0], totals[:, 0] / seen, 0.6)
+    spreads = 0.2 / np.sqrt(seen)
     on_truth = softmax(oracle.finite_log_weights(ATOMS, pulls, totals), axis=1)[:, 0]
     return {
         "a correlated Gaussian prior": (stats.norm(means[:, 0], covariances[:, 0, 0] ** 0.5), 0.2),
@@ -100,7 +106,7 @@ def first_arms_laws(gaussian, coins):
 
 def test_each_model(simulated):
     """If arm 1 gets only forced pulls, the mass over σ/2 from its mean gets small in each model."""
-    horizon = simulated.size(4000, 4 * 10**4)
+    horizon = simulated.size(usual=4000, thorough=4 * 10**4)
     # After n pulls the posterior's mean square error is about 2σ²/n. Chebyshev's inequality at
     # σ/2 then allows 8/n, and 1/√t forces arm 1 about √T times.
     most = 8 / np.sqrt(horizon)
@@ -108,16 +114,20 @@ def test_each_model(simulated):
     def laws(schedule):
         policy = theorem_1(0.5, 4) | schedule  # this budget lets it always pick arm 2
         return first_arms_laws(
-            *(simulated.trace(each, policy, 1000, [horizon]) for each in (SECTION_3, COINS))
+            *(
+                simulated.trace(each, policy, runs=1000, steps=[horizon])
+                for each in (SECTION_3, COINS)
+            )
         )
 
     def check(name, law, noise_sd):
         far = law.cdf(0.6 - noise_sd / 2) + law.sf(0.6 + noise_sd / 2)
         label = f"posterior mass over σ/2 from arm 1's mean at step {horizon}, under {name}"
-        simulated.increasing(simulated.bounded(label, far, 1, horizon), most)
+        simulated.increasing(simulated.bounded(label, far, most=1, horizon=horizon), most)
         return label
 
-    forced, starved = laws(ROOT_SCHEDULE), laws(SUMMABLE)
+    forced = laws(ROOT_SCHEDULE)
+    starved = laws(SUMMABLE)
     labels = [check(name, *each) for name, each in forced.items()]
     simulated.headline(labels[0])
     for name, each in starved.items():
@@ -129,7 +139,7 @@ def test_finite_priors_rule_out_an_unpulled_arm(numeric):
     """On two models, 10⁴ typical pulls of arm 1 leave arm 2 no chance, so part 2 excludes them."""
     posterior = after_pulls(prior_of(TWO_MODELS), np.array([1e4, 0]), np.array([6e3, 0]))
     odds = np.log(9) - 2000 * np.log(1.5)  # the prior's, less one step for each net success
-    numeric.agree("log Π(arm 2 is best)", posterior.log_region_masses()[1], odds, 1e-12)
+    numeric.agree("log Π(arm 2 is best)", posterior.log_region_masses()[1], odds, tolerance=1e-12)
 
 
 def test_in_coq(formal):

@@ -23,16 +23,17 @@ def test_exact_bayesian_regret(numeric):
 
 def test_bayesian_regret(simulated):
     """With the means drawn from Section 3's prior, regret per step settles on the floor."""
-    problem, policy = changed(SECTION_3, "bandit", means="prior"), theorem_1(1, 0.5)
-    start, floor = (
-        simulated.size(300, 10**4),
-        (1 - 1 / theorem_1_r(1, 0.5)) * expected_lead(problem),
-    )
+    problem = changed(SECTION_3, "bandit", means="prior")
+    policy = theorem_1(1, 0.5)
+    start = simulated.size(usual=300, thorough=10**4)
+    floor = (1 - 1 / theorem_1_r(1, 0.5)) * expected_lead(problem)
 
     def check(policy):
-        records = simulated.trace(problem, policy, 10**5, [start, start + 100])
+        records = simulated.trace(problem, policy, runs=10**5, steps=[start, start + 100])
         label = f"Bayesian regret per step at α = 1, ε = 0.5, after {start} steps"
-        rate = simulated.unbounded(label, during(records, *records.steps) / 100, start + 100)
+        rate = simulated.unbounded(
+            label, during(records, *records.steps) / 100, horizon=start + 100
+        )
         simulated.linear(rate, floor)
         return label
 

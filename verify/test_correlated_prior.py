@@ -17,7 +17,8 @@ def test_the_prior_washes_out(symbolic):
     """On two arms, the posterior mean is the sample mean plus Σ_t·Λ₀(μ₀ − ȳ)."""
     precision = symmetric_matrix(2, "Lambda")
     added = sympy.diag(positive("added_precision_1"), positive("added_precision_2"))  # n/σ²
-    prior_mean, averages = real_vector(2, "mu"), real_vector(2, "y_bar")
+    prior_mean = real_vector(2, "mu")
+    averages = real_vector(2, "y_bar")
     covariance = (precision + added).inv()
     mean = covariance * (precision * prior_mean + added * averages)
     symbolic.equal(

@@ -83,7 +83,9 @@ def test_the_posterior_is_left_on_the_wrong_region(simulated):
 
     def final_mass(name):
         _, masses = two_arm_ending(simulated, name, 1000)
-        return simulated.bounded(f"final Π(Ω₂) under {described(name)}", masses, 1, 100)
+        return simulated.bounded(
+            f"final Π(Ω₂) under {described(name)}", masses, most=1, horizon=100
+        )
 
     exact = final_mass("exact")
     for name in ("Z", "ensemble"):

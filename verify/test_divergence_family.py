@@ -31,7 +31,9 @@ pytestmark = pytest.mark.claim("divergence-family")
 @pytest.mark.discharges(1)
 def test_generator(symbolic):
     """D_α = ∫ p·g_α(q/p), and g_α is strictly convex with its minimum 0 at 1."""
-    p, q, u = between(0, 1, "p"), between(0, 1, "q"), positive("u")
+    p = between(0, 1, "p")
+    q = between(0, 1, "q")
+    u = positive("u")
     for alpha in EVERY_ALPHA:
         pointwise = p * generator(alpha, q / p) + (1 - p) * generator(alpha, (1 - q) / (1 - p))
         symbolic.equal(
@@ -58,7 +60,8 @@ def test_generator(symbolic):
 @pytest.mark.discharges(2, 3)
 def test_special_cases(symbolic):
     """The integrand is each KL's, Hellinger's and χ²'s where it should be, with limits at 0."""
-    p, q = positive("p"), positive("q")
+    p = positive("p")
+    q = positive("q")
 
     def integrand(alpha):
         return p * generator(alpha, q / p)
@@ -75,7 +78,9 @@ def test_special_cases(symbolic):
     for alpha in NONPOSITIVE_ALPHAS:
         symbolic.limit("the integrand as p → 0", integrand(alpha), p, 0, sympy.oo)
 
-    alpha, x, y = between(0, 1, "alpha"), between(0, 1, "x"), between(0, 1, "y")
+    alpha = between(0, 1, "alpha")
+    x = between(0, 1, "x")
+    y = between(0, 1, "y")
     headroom = 1 / (alpha * (1 - alpha)) - two_point_divergence(sympy, alpha, x, y)
     symbolic.positive("D_α < 1/(α(1−α)) for 0 < α < 1, on two outcomes", headroom)
     symbolic.trusts("The integral is linear.")
@@ -84,8 +89,10 @@ def test_special_cases(symbolic):
 @pytest.mark.discharges(4)
 def test_limits_are_monotone(symbolic):
     """With β = 1 − α, the integrand of α·D_α falls with β, and tends to KL's as β → 0."""
-    beta, u = real("beta"), positive("u")
-    alpha, integrand = 1 - beta, (1 - u**beta) / beta
+    beta = real("beta")
+    u = positive("u")
+    alpha = 1 - beta
+    integrand = (1 - u**beta) / beta
     symbolic.equal("α·g_α(u) = (1 − u^β)/β + u − 1", alpha * generator(alpha, u), integrand + u - 1)
     symbolic.equal(
         "its slope in β is −g_0(u^β)/β²", integrand.diff(beta), -generator(0, u**beta) / beta**2
@@ -119,7 +126,7 @@ def test_three_arithmetics_agree(numeric):
             "D_α in floats against Arb, on searched laws",
             finite_divergence(alpha, p, q),
             enclosed,
-            1e-12,
+            tolerance=1e-12,
         )
         if min(*p, *q) > 0:
             exact = [[fmpq(x, sum(each)) for x in each] for each in weights]
@@ -133,8 +140,8 @@ def test_three_arithmetics_agree(numeric):
                     "D_α in Arb against the printed formula, on searched laws",
                     mpmath.mpf(enclosed),
                     printed,
-                    1e-30,
-                    1e-30,
+                    tolerance=1e-30,
+                    scale=1e-30,
                 )
 
     numeric.headline("D_α in Arb against the printed formula, on searched laws")
@@ -142,14 +149,18 @@ def test_three_arithmetics_agree(numeric):
 
 def test_orientation(numeric):
     """D_0 is KL(Q, P) and D_1 is KL(P, Q), against SciPy."""
-    p, q = [0.2, 0.5, 0.3], [0.4, 0.4, 0.2]
-    numeric.agree("D_0 = KL(Q,P)", finite_divergence(0, p, q), entropy(q, p), 1e-14)
-    numeric.agree("D_1 = KL(P,Q)", finite_divergence(1, p, q), entropy(p, q), 1e-14)
+    p = [0.2, 0.5, 0.3]
+    q = [0.4, 0.4, 0.2]
+    numeric.agree("D_0 = KL(Q,P)", finite_divergence(0, p, q), entropy(q, p), tolerance=1e-14)
+    numeric.agree("D_1 = KL(P,Q)", finite_divergence(1, p, q), entropy(p, q), tolerance=1e-14)
     for alpha in (-1, 0, 0.5, 1, 2):
         label = f"D_{alpha} from (0.2, 0.5, 0.3) to (0.4, 0.4, 0.2)"
         printed = formulas.divergence(math, alpha, p, q)
         numeric.agree(
-            "floats against the printed formula", finite_divergence(alpha, p, q), printed, 1e-13
+            "floats against the printed formula",
+            finite_divergence(alpha, p, q),
+            printed,
+            tolerance=1e-13,
         )
         numeric.record(
             label, finite_divergence(alpha, p, q), against=f"printed formula: {printed:.4g}"
@@ -172,12 +183,14 @@ def test_hard_weights(numeric):
             )
             # A term is exp of up to 700, which magnifies the rounding of its log as much.
             for found in (finite_divergence(alpha, p, q), float(enclosed)):
-                numeric.agree("D_α against 400 digits", found, float(expected), 1e-12, alpha=alpha)
+                numeric.agree(
+                    "D_α against 400 digits", found, float(expected), tolerance=1e-12, alpha=alpha
+                )
     for alpha, log_value in itertools.product((3, -2), (708.9, 709.9)):
         # The divergence is 1/(48q²) to rounding, and the largest float is e^709.8.
         laws = [[0.5, 0.5], [math.exp(-log_value / 2) / 48**0.5, 1]]
         found = finite_divergence(alpha, *laws[:: 1 if alpha > 0 else -1])
-        numeric.agree("D_α beside overflow", found, float(mpmath.exp(log_value)), 1e-12)
+        numeric.agree("D_α beside overflow", found, float(mpmath.exp(log_value)), tolerance=1e-12)
 
 
 def test_few_bits_or_many(certified):
@@ -200,12 +213,15 @@ def test_nearly_equal_laws(numeric):
         fair, bent, more = ([fmpq(1, 2) + k * h, fmpq(1, 2) - k * h] for k in range(3))
         for laws in ((fair, bent), (bent, fair), (bent, more)):
             found = ball_divergence.divergence(rational(alpha), *laws, 64)
-            numeric.agree("D_α over h²", float(found / h**2), 2, 1e-15, alpha=alpha, power=power)
+            numeric.agree(
+                "D_α over h²", float(found / h**2), 2, tolerance=1e-15, alpha=alpha, power=power
+            )
 
 
 def printed_term(alpha, p, q):
     """One outcome's share of the printed formula, with the limits that step 3 gives at zeros."""
-    p, q = mpmath.mpf(p), mpmath.mpf(q)
+    p = mpmath.mpf(p)
+    q = mpmath.mpf(q)
     if p == q:
         return mpmath.mpf(0)
     if p == 0:

@@ -17,14 +17,19 @@ from .helpers.traces import regret_rate
 
 pytestmark = pytest.mark.claim("ensemble-application")
 
-EPSILON, HORIZON, MISS = 0.5, 50, 0.05
+EPSILON = 0.5
+HORIZON = 50
+MISS = 0.05
 
 
 def overspends(models, runs, rng):
     """Whether each run of ensemble sampling on Section 3's bandit ever exceeds the budget."""
-    bandit, prior, run = SECTION_3["bandit"], prior_of(SECTION_3), np.arange(runs)
+    bandit = SECTION_3["bandit"]
+    prior = prior_of(SECTION_3)
+    run = np.arange(runs)
     members = prior.sample(runs * models, rng).reshape(runs, models, 2)
-    (pulls, totals), overspent = np.zeros((2, runs, 2)), np.zeros(runs, bool)
+    (pulls, totals) = np.zeros((2, runs, 2))
+    overspent = np.zeros(runs, bool)
     for _ in range(HORIZON):
         prefers_2 = members[..., 1] > members[..., 0]
         shares = np.column_stack([(~prefers_2).mean(axis=1), prefers_2.mean(axis=1)])
@@ -47,10 +52,10 @@ def test_budget_is_met(simulated):
         simulated.bounded(
             f"share of 50-step runs that ever overspend ε = 0.5, with {models} models",
             overspends(models, runs, simulated.rng),
-            1,
-            HORIZON,
+            most=1,
+            horizon=HORIZON,
         )
-        for models, runs in ((many, simulated.size(1000, 10**4)), (2, 300))
+        for models, runs in ((many, simulated.size(usual=1000, thorough=10**4)), (2, 300))
     )
     simulated.increasing(large, MISS, small)
     simulated.headline(large.label)
@@ -60,7 +65,9 @@ def test_budget_is_met(simulated):
 
 def test_members_follow_the_posterior(simulated):
     """After any rewards, the members are independent posterior draws, and each is as likely."""
-    rng, pulled, rewards = simulated.rng, [1, 0, 1, 1], [0.4, 0.9, 0.7, 0.3]
+    rng = simulated.rng
+    pulled = [1, 0, 1, 1]
+    rewards = [0.4, 0.9, 0.7, 0.3]
     ensemble = Ensemble.draw(prior_of(INDEPENDENT_GAP), DRAWS, rng)
     for arm, reward in zip(pulled, rewards, strict=True):
         ensemble = ensemble.update(arm, reward, rng)
@@ -89,12 +96,13 @@ def test_members_are_posterior_draws(simulated):
 
 def test_with_forced_exploration(simulated):
     """With ⌈log T⌉ models and p_t = 1/√t, regret per step falls, to below its unforced value."""
-    policy, steps = {"sampler": "ensemble", "models": 10}, [10, 100, 1000, 10**4]
-    plain = simulated.trace(SECTION_3, policy, 2000, steps)
+    policy = {"sampler": "ensemble", "models": 10}
+    steps = [10, 100, 1000, 10**4]
+    plain = simulated.trace(SECTION_3, policy, runs=2000, steps=steps)
     control = regret_rate(simulated, "10 models, unforced", plain, *steps[2:])
 
     def check(schedule):
-        forced = simulated.trace(SECTION_3, policy | schedule, 2000, steps)
+        forced = simulated.trace(SECTION_3, policy | schedule, runs=2000, steps=steps)
         spans = (0, 10), steps[:2], steps[2:]
         windows = [regret_rate(simulated, "10 models, forced", forced, *span) for span in spans]
         simulated.sublinear(windows, control)

@@ -27,10 +27,11 @@ def test_finite_prior(numeric):
 
 def test_bayesian_regret(simulated):
     """With uniform priors on two coins, Bayesian regret over √T falls from T = 10 to 10⁴."""
-    problem, steps = changed(COINS, "bandit", means="prior"), [10, 10**4]
+    problem = changed(COINS, "bandit", means="prior")
+    steps = [10, 10**4]
 
     def check(policy):
-        records = simulated.trace(problem, policy, 2000, steps)
+        records = simulated.trace(problem, policy, runs=2000, steps=steps)
         early, late = (
             simulated.unbounded(f"Bayesian regret/√T at T = {step}", regret / np.sqrt(step), step)
             for step, regret in zip(steps, records.regret.T, strict=True)
@@ -44,7 +45,8 @@ def test_bayesian_regret(simulated):
 
 def test_which_prior_mass(numeric):
     """Liu and Li's √(T/p) needs p to be the true model's mass. The other's will not do."""
-    weight, steps = 1e-8, np.array([100, 10**4])
+    weight = 1e-8
+    steps = np.array([100, 10**4])
     regrets = regret_on_lattice(0.6, weight, lambda delta: delta, steps[-1])[steps - 1]
     numeric.at_most(
         "regret is nearly ΔT when the truth has mass 10⁻⁸",

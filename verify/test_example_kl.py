@@ -24,7 +24,8 @@ def error(ops, alpha, scale):
 @pytest.mark.discharges(1)
 def test_the_same_at_every_step(symbolic):
     """In two dimensions the error depends on the scale alone, not on the covariance."""
-    covariance, c = positive_definite_matrix(2, "Sigma"), positive("c")
+    covariance = positive_definite_matrix(2, "Sigma")
+    c = positive("c")
     for alpha in (0, 1):
         full = formulas.gaussian_divergence(
             sympy, alpha, sympy.zeros(2, 1), covariance, c**2 * covariance
@@ -57,6 +58,6 @@ def test_along_a_run(numeric):
                 "the error at each of 100 steps against the formula",
                 found,
                 float(error(ARB, alpha, ball(scale))),
-                1e-12,
+                tolerance=1e-12,
             )
         state = state.update(arm, numeric.rng.normal(0.5, 0.2))

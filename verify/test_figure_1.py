@@ -19,7 +19,9 @@ REACH = 18  # past 7 deviations of the widest fit, and short of where a density 
 
 def test_one_mode_or_both(numeric):
     """For α ≤ 0 the fit leaves out the smaller mode. For α ≥ ½ it has both within 2 deviations."""
-    numeric.agree("the figure's values of α, against the note's", ALPHAS, [-2, 0, 0.5, 1, 4], 0)
+    numeric.agree(
+        "the figure's values of α, against the note's", ALPHAS, [-2, 0, 0.5, 1, 4], tolerance=0
+    )
     for alpha in ALPHAS:
         mean, spread = closest_gaussian(alpha)
         reach = abs(MEANS - mean) / spread
@@ -33,7 +35,12 @@ def test_one_mode_or_both(numeric):
         else:
             numeric.less("the fit covers both modes", reach, 2, alpha=alpha)
         label = f"standard deviation of the closest Gaussian at α = {alpha}"
-        numeric.record(label, spread, 1e-5, "the larger mode has 0.6, and the whole mixture 2.25")
+        numeric.record(
+            label,
+            spread,
+            relative=1e-5,
+            against="the larger mode has 0.6, and the whole mixture 2.25",
+        )
     numeric.headline("standard deviation of the closest Gaussian at α = 0")
 
 
@@ -46,8 +53,8 @@ def test_moments_at_alpha_1(numeric):
         "the fit at α = 1 against the mixture's moments",
         closest_gaussian(1),
         [mean, spread],
-        1e-6,
-        1,
+        tolerance=1e-6,
+        scale=1,
     )
 
 
@@ -58,18 +65,26 @@ def test_moments_of_the_blend(numeric):
     """
     x = np.linspace(-25, 25, 4001)
     log_p = np.logaddexp.reduce(np.log(WEIGHTS) + norm.logpdf(x[:, None], MEANS, SPREADS), axis=1)
-    numeric.agree("the mixture's log density against SciPy", log_mixture(x), log_p, 1e-12)
+    numeric.agree("the mixture's log density against SciPy", log_mixture(x), log_p, tolerance=1e-12)
     for alpha in (-2, -1, 0.5, 1, 1.5, 2, 4):
         mean, spread = closest_gaussian(alpha)
         blend = softmax(alpha * log_p + (1 - alpha) * norm.logpdf(x, mean, spread))
         moments = blend @ x, np.sqrt(blend @ (x - blend @ x) ** 2)
         numeric.agree(
-            "the fit against those moments", [mean, spread], moments, 1e-5, 1, alpha=alpha
+            "the fit against those moments",
+            [mean, spread],
+            moments,
+            tolerance=1e-5,
+            scale=1,
+            alpha=alpha,
         )
     standard = norm(*closest_gaussian(0))
-    z, excess = (x - standard.mean()) / standard.std(), log_p - standard.logpdf(x)
+    z = (x - standard.mean()) / standard.std()
+    excess = log_p - standard.logpdf(x)
     slopes = softmax(standard.logpdf(x)) * excess @ np.column_stack([z, z**2 - 1])
-    numeric.agree("the slopes of KL(Q,Π) at the fit for α = 0", slopes, [0, 0], 1e-5, 1)
+    numeric.agree(
+        "the slopes of KL(Q,Π) at the fit for α = 0", slopes, [0, 0], tolerance=1e-5, scale=1
+    )
 
 
 def test_the_fit_is_a_minimum(numeric):

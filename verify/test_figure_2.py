@@ -20,17 +20,20 @@ def test_both_cost_regret(simulated):
 
 def test_how_they_differ(simulated):
     """Figure 2a: Q pulls arm 2 more. Z mostly pulls it, and leaves mass on both regions."""
-    pulls, delta, lesser = {}, {}, {}
+    pulls = {}
+    delta = {}
+    lesser = {}
 
     def measure(name):
-        (counts, masses), who = two_arm_ending(simulated, name, 4000), described(name)
-        pulls[name] = simulated.bounded(f"pulls of arm 2 in 100 steps, by {who}", counts, 100, 100)
-        delta[name] = simulated.bounded(f"final Π(Ω₂) under {who}", masses, 1, 100)
-        label, masses = (
-            f"final mass on the lesser region under {who}",
-            np.minimum(masses, 1 - masses),
+        (counts, masses) = two_arm_ending(simulated, name, 4000)
+        who = described(name)
+        pulls[name] = simulated.bounded(
+            f"pulls of arm 2 in 100 steps, by {who}", counts, most=100, horizon=100
         )
-        lesser[name] = simulated.bounded(label, masses, 0.5, 100)
+        delta[name] = simulated.bounded(f"final Π(Ω₂) under {who}", masses, most=1, horizon=100)
+        label = f"final mass on the lesser region under {who}"
+        masses = np.minimum(masses, 1 - masses)
+        lesser[name] = simulated.bounded(label, masses, most=0.5, horizon=100)
 
     def check(wide, narrow):
         simulated.increasing(pulls["exact"], pulls[wide], 50, pulls[narrow])

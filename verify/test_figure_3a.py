@@ -35,7 +35,7 @@ def test_they_do_not_help_q(simulated):
     """Exact updates raise the too-wide Q's regret. Forcing shows no gain, and any is under 1%."""
 
     def check(name):
-        runs = simulated.size(2 * 10**5, 4 * 10**6)
+        runs = simulated.size(usual=2 * 10**5, thorough=4 * 10**6)
         plain = two_arm_regret(simulated, name, runs)
         forced = change(simulated, name, "forced", plain, runs)
         simulated.increasing(0, forced.high)

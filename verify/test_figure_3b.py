@@ -18,15 +18,17 @@ def report_fixed_instances(simulated):
         SECTION_6_2_POLICIES[name + variant] for name in METHODS for variant in (", forced", "")
     ]
     instances = []
-    for seed in simulated.rng.integers(2**32, size=simulated.size(80, 800)):
+    for seed in simulated.rng.integers(2**32, size=simulated.size(usual=80, thorough=800)):
         problem = changed(SECTION_6_2, "prior", seed=seed)
         truth = prior_of(problem).sample(1, simulated.rng)[0]
         instances.append(changed(problem, "bandit", means=truth) | {"policy": policies})
-    regrets = [records.regret.mean() for records in simulated.traces(instances, 10, [3000])]
+    regrets = [
+        records.regret.mean() for records in simulated.traces(instances, runs=10, steps=[3000])
+    ]
     forced, plain = np.reshape(regrets, (-1, len(METHODS), 2)).T
     for name, helped in zip(METHODS, forced < plain, strict=True):
         label = f"share of fixed instances on which forcing helps {described(name)}"
-        simulated.bounded(label, helped, 1, 3000)
+        simulated.bounded(label, helped, most=1, horizon=3000)
         simulated.beside(label, "only measured, with no prediction")
 
 

@@ -22,9 +22,15 @@ FORCING_PER_ARM = 8
 @pytest.mark.discharges(1)
 def test_the_potential(symbolic):
     """Where the posterior mean is off by h or more, KZ ≥ 1. A pull multiplies E Z by e^(−κ)."""
-    h, sigma, tau, n = positive("h"), positive("sigma"), positive("tau"), nonnegative("n")
-    mu, mean, beyond = real("mu"), real("m"), nonnegative("beyond")
-    kappa, precision = formulas.pull_information(h, sigma), 1 / tau**2 + n / sigma**2
+    h = positive("h")
+    sigma = positive("sigma")
+    tau = positive("tau")
+    n = nonnegative("n")
+    mu = real("mu")
+    mean = real("m")
+    beyond = nonnegative("beyond")
+    kappa = formulas.pull_information(h, sigma)
+    precision = 1 / tau**2 + n / sigma**2
     log_penalty = sympy.expand_log(sympy.log(formulas.prior_penalty(sympy, mu, tau, mean)))
     for side in (1, -1):
         # The noises' sum that puts the posterior mean at m ± (h + beyond).
@@ -46,8 +52,12 @@ def test_the_potential(symbolic):
 @pytest.mark.discharges(3)
 def test_pulls_to_learn(symbolic):
     """After L(x) pulls, the envelope of the learned arms' mass is 1/x. L rises with x."""
-    epsilon, arms, x = positive("epsilon"), positive("k"), positive("x")
-    g, sigma, n = positive("g"), positive("sigma"), positive("n")
+    epsilon = positive("epsilon")
+    arms = positive("k")
+    x = positive("x")
+    g = positive("g")
+    sigma = positive("sigma")
+    n = positive("n")
     symbolic.equal(
         "the mass is as stated",
         formulas.learned_mass(sympy, arms, g, sigma, n),
@@ -65,7 +75,8 @@ def test_pulls_to_learn(symbolic):
 def test_the_square_root(symbolic):
     """At α = 0, that choice of x takes the two terms below the stated form."""
     epsilon, g, sigma, horizon = map(positive, ("epsilon", "g", "sigma", "T"))
-    arms, budget = above(1, "k"), epsilon + sympy.log(2)
+    arms = above(1, "k")
+    budget = epsilon + sympy.log(2)
     slots = 2 * arms - 1
 
     def learning(x):
@@ -80,9 +91,13 @@ def test_the_square_root(symbolic):
 
 def stated_terms(bandit, alpha, epsilon, chances, margins):
     """The note's table, one step at a time, at the best x of many. Arm 1 is the best."""
-    (h, h_wrong, g), sigma, k, horizon = margins, bandit.noise_sd, len(bandit.means), len(chances)
+    (h, h_wrong, g) = margins
+    sigma = bandit.noise_sd
+    k = len(bandit.means)
+    horizon = len(chances)
     penalties = np.exp((bandit.prior_means - bandit.means) ** 2 / (4 * bandit.prior_sds**2))
-    kappa, x = h**2 / (2 * sigma**2), np.geomspace(2, horizon, 10**4)
+    kappa = h**2 / (2 * sigma**2)
+    x = np.geomspace(2, horizon, 10**4)
     if alpha == 0:
         needed = (epsilon + math.log(2)) * x
     else:
@@ -109,40 +124,51 @@ def best_split(bandit, gap, alpha, epsilon, forced):
 
 def test_the_code(numeric):
     """Each term that the code sums is at least the note's, and its grids add under 1%."""
-    rng, horizon = numeric.rng, 5000
+    rng = numeric.rng
+    horizon = 5000
     for alpha, arms in ((0, 2), (0, 5), (-0.5, 3), (-3, 20)):
         means = np.append(1, rng.uniform(-0.5, 0, arms - 1))
         bandit = GaussianBandit(means, rng.normal(size=arms), rng.uniform(0.5, 2, arms), 0.4)
-        schedule, margins = power_schedule(5 * arms, 0.7), Margins(0.25, 0.15, 0.6)
-        chances, forced = schedule(np.arange(1, horizon + 1)), Forcing.of(schedule, horizon)
+        schedule = power_schedule(5 * arms, 0.7)
+        margins = Margins(0.25, 0.15, 0.6)
+        chances = schedule(np.arange(1, horizon + 1))
+        forced = Forcing.of(schedule, horizon)
         stated = np.array(stated_terms(bandit, alpha, 1.5, chances, margins))
         order = rng.permutation(arms)
         shuffled = GaussianBandit(*(each[order] for each in bandit[:3]), bandit.noise_sd)
         found = regret_bound.bound_terms(shuffled, alpha, 1.5, forced, margins)
         # A block of steps is 0.5% long. The finer grid of x can itself be 10⁻⁷ above the best.
-        numeric.agree("each term against the note's", found, stated, 1e-2, alpha=alpha, arms=arms)
+        numeric.agree(
+            "each term against the note's", found, stated, tolerance=1e-2, alpha=alpha, arms=arms
+        )
         numeric.at_most("no term is below the note's", stated * (1 - 1e-6), found)
         small = GaussianBandit(*(each / 8 for each in shuffled))
         in_eighths = regret_bound.bound_terms(
             small, alpha, 1.5, forced, Margins(*np.divide(margins, 8))
         )
-        numeric.agree("the terms do not depend on the rewards' unit", in_eighths, found, 1e-12)
+        numeric.agree(
+            "the terms do not depend on the rewards' unit", in_eighths, found, tolerance=1e-12
+        )
         # The best of the code's margins can be no worse than those, and no better than no margin.
-        best, gap = wrong_pulls_bound(shuffled, alpha, 1.5, schedule, horizon), 1 - means[1:].max()
+        best = wrong_pulls_bound(shuffled, alpha, 1.5, schedule, horizon)
+        gap = 1 - means[1:].max()
         tried = stated_terms(bandit, alpha, 1.5, chances, np.multiply(margins, gap))
         numeric.at_most("the best split against one on its grid", best, 1.01 * sum(tried))
         least, _ = best_split(bandit, gap, alpha, 1.5, forced)
-        numeric.agree("the bound is the least over margins that sum to Δ", best, least, 1e-9)
+        numeric.agree(
+            "the bound is the least over margins that sum to Δ", best, least, tolerance=1e-9
+        )
 
 
 def test_a_lopsided_split(numeric):
     """Over a long horizon, learning costs the most, and a wrong arm's margin is best left thin."""
-    bandit, horizon = GaussianBandit(np.array([1, 0]), np.array([1, 0]), np.ones(2), 0.4), 10**7
+    bandit = GaussianBandit(np.array([1, 0]), np.array([1, 0]), np.ones(2), 0.4)
+    horizon = 10**7
     schedule = power_schedule(10**4, 1)
     least, margins = best_split(bandit, 1, 0, 10**4, Forcing.of(schedule, horizon))
-    numeric.agree("the wrong arm's best margin", margins.wrong, 1 / 20, 0)
+    numeric.agree("the wrong arm's best margin", margins.wrong, 1 / 20, tolerance=0)
     found = wrong_pulls_bound(bandit, 0, 10**4, schedule, horizon)
-    numeric.agree("the bound is the least over margins that sum to Δ", found, least, 1e-9)
+    numeric.agree("the bound is the least over margins that sum to Δ", found, least, tolerance=1e-9)
 
 
 def test_blocks_of_steps(numeric):
@@ -150,8 +176,10 @@ def test_blocks_of_steps(numeric):
     for horizon in (1, 2, 5000):
         blocks = Forcing.of(lambda t: t, horizon)
         edges = np.cumsum([0, *blocks.lengths])
-        numeric.agree("the last step", edges[-1], horizon, 0)
-        numeric.agree("1 + 2 + … + t", [*blocks.before, blocks.total], edges * (edges + 1) / 2, 0)
+        numeric.agree("the last step", edges[-1], horizon, tolerance=0)
+        numeric.agree(
+            "1 + 2 + … + t", [*blocks.before, blocks.total], edges * (edges + 1) / 2, tolerance=0
+        )
 
 
 def wrong_pulls(simulated, arms, alpha, runs, horizon):
@@ -169,7 +197,8 @@ def check_bound(simulated, measured, arms, alpha, horizon):
 
 def test_two_arms(simulated):
     """The worst case's wrong pulls are below the bound. Those at the next α up are above it."""
-    horizon, alphas = 10**5, (-1, 0, NEAR_ALPHA)
+    horizon = 10**5
+    alphas = (-1, 0, NEAR_ALPHA)
     measured = [wrong_pulls(simulated, 2, alpha, 60, horizon) for alpha in alphas[:2]]
     for alpha, estimate in zip(alphas, measured, strict=False):
         check_bound(simulated, estimate, 2, alpha, horizon)
@@ -182,7 +211,8 @@ def test_two_arms(simulated):
 
 def test_more_arms(simulated):
     """On 5 and on 20 arms, the worst case's wrong pulls are below the bound."""
-    horizon, runs = 2 * 10**4, simulated.size(12, 120)
+    horizon = 2 * 10**4
+    runs = simulated.size(usual=12, thorough=120)
     for arms in (5, 20):
         for alpha in (-1, 0):
             measured = wrong_pulls(simulated, arms, alpha, runs, horizon)

@@ -39,8 +39,11 @@ def enclosed(alpha, p, q):
 @pytest.mark.discharges(2)
 def test_completing_the_square(symbolic):
     """On one axis, p^α q^(1−α) is the stated overlap times a Gaussian density. Axes multiply."""
-    alpha, x, d = real("alpha"), real("x"), real("d")
-    sigma_p, sigma_q = positive("Sigma_P"), positive("Sigma_Q")
+    alpha = real("alpha")
+    x = real("x")
+    d = real("d")
+    sigma_p = positive("Sigma_P")
+    sigma_q = positive("Sigma_Q")
 
     def log_normal(mean, variance, log_variance):
         return -((x - mean) ** 2 / variance + log_variance + sympy.log(2 * sympy.pi)) / 2
@@ -73,7 +76,8 @@ def test_completing_the_square(symbolic):
 @integration.precisely
 def test_against_integration(numeric):
     """Direct integration over the plane gives the formula to 30 digits."""
-    p, q = integration.POSTERIORS["Gaussian"], Gaussian([0.5, -0.375], [[0.75, 0.5], [0.5, 1.125]])
+    p = integration.POSTERIORS["Gaussian"]
+    q = Gaussian([0.5, -0.375], [[0.75, 0.5], [0.5, 1.125]])
     first, second = (
         integration.gaussian_density(each.mean.tolist(), each.covariance.tolist())
         for each in (p, q)
@@ -85,7 +89,7 @@ def test_against_integration(numeric):
             "the closed form against integration over the plane",
             closed,
             integration.integrate_divergence(alpha, cells),
-            1e-30,
+            tolerance=1e-30,
             alpha=alpha,
         )
     numeric.headline("the closed form against integration over the plane")
@@ -101,7 +105,7 @@ def test_infinite_case(numeric):
             "N(0, 4) to N(0, 1) against quadrature; finite only below α = 4/3",
             found,
             direct,
-            1e-12,
+            tolerance=1e-12,
             alpha=alpha,
         )
 
@@ -125,8 +129,8 @@ def test_floats_agree(numeric):
                     "floats against Arb, on searched laws in 1 to 6 dimensions",
                     gaussian_divergence(alpha, p, q),
                     expected,
-                    1e-9,
-                    1e-6,
+                    tolerance=1e-9,
+                    scale=1e-6,
                 )
 
 
@@ -147,18 +151,24 @@ def test_extremes(numeric):
             expected = float(enclosed(alpha, standard, q))
         # The boundary's 2⁻¹⁰, and an exponent near 700, each magnify rounding about 1000 times.
         found = gaussian_divergence(alpha, standard, q)
-        numeric.agree("floats against Arb", found, expected, 1e-11, case=name)
+        numeric.agree("floats against Arb", found, expected, tolerance=1e-11, case=name)
     for q in (Gaussian([0], [[0.5]]), Gaussian([0], [[0.25]]), Gaussian([27], [[1]])):
-        numeric.agree("D_2 is infinite", gaussian_divergence(2, standard, q), np.inf, 0)
+        numeric.agree("D_2 is infinite", gaussian_divergence(2, standard, q), np.inf, tolerance=0)
     for variance in (2.0**-20, 2.0**20):
-        q, inside = Gaussian([0], [[variance]]), 1 / (1 - variance) * (1 - 2.0**-40)
+        q = Gaussian([0], [[variance]])
+        inside = 1 / (1 - variance) * (1 - 2.0**-40)
         with ctx.workprec(300):
             expected = float(enclosed(inside, standard, q))
         # Rounding is magnified 2⁴⁰ times.
         numeric.agree(
-            "2⁻⁴⁰ from the boundary", gaussian_divergence(inside, standard, q), expected, 1e-3
+            "2⁻⁴⁰ from the boundary",
+            gaussian_divergence(inside, standard, q),
+            expected,
+            tolerance=1e-3,
         )
     unlike = Gaussian([1, 2], np.diag([1e-40, 1]))
     with ctx.workprec(300):
         expected = float(enclosed(0, plane := Gaussian([0, 0], np.eye(2)), unlike))
-    numeric.agree("axes of unlike scale", gaussian_divergence(0, plane, unlike), expected, 1e-14)
+    numeric.agree(
+        "axes of unlike scale", gaussian_divergence(0, plane, unlike), expected, tolerance=1e-14
+    )

@@ -19,8 +19,11 @@ pytestmark = pytest.mark.claim("gaussian-update")
 @pytest.mark.discharges(2)
 def test_precisions_add(symbolic):
     """On three arms, Λ′ = Λ + eeᵀ/σ² and Λ′μ′ = Λμ + e·y/σ², each multiplied through by Σ."""
-    mean, covariance = real_vector(3, "mu"), symmetric_matrix(3, "Sigma")
-    e, y, noise_variance = sympy.eye(3)[:, 0], real("y"), positive("noise_variance")
+    mean = real_vector(3, "mu")
+    covariance = symmetric_matrix(3, "Sigma")
+    e = sympy.eye(3)[:, 0]
+    y = real("y")
+    noise_variance = positive("noise_variance")
     new_mean, new_covariance = formulas.gaussian_update(mean, covariance, 0, y, noise_variance)
     lift = sympy.eye(3) + covariance * e * e.T / noise_variance
     symbolic.equal("ΣΛ′Σ′ = Σ", lift * new_covariance, covariance)
@@ -35,20 +38,26 @@ def test_square_root_update(numeric):
     @numeric.search(size=st.integers(1, 6), rng=RNGS)
     def _(size, rng):
         prior = GaussianPosterior(rng.normal(size=size), random_covariance(size, rng), 0.5)
-        arm, reward, points = int(rng.integers(size)), rng.normal(), prior.sample(3, rng)
+        arm = int(rng.integers(size))
+        reward = rng.normal()
+        points = prior.sample(3, rng)
         updated = prior.update(arm, reward)
         mean, covariance = formulas.gaussian_update(
             sympy.Matrix(prior.mean), sympy.Matrix(prior.covariance), arm, reward, 0.25
         )
         numeric.agree(
-            "the mean against the formula", updated.mean, np.array(mean, float)[:, 0], 1e-12, 1
+            "the mean against the formula",
+            updated.mean,
+            np.array(mean, float)[:, 0],
+            tolerance=1e-12,
+            scale=1,
         )
         numeric.agree(
             "the covariance against the formula",
             updated.covariance,
             np.array(covariance, float),
-            1e-12,
-            1,
+            tolerance=1e-12,
+            scale=1,
         )
         evidence = norm.logpdf(reward, prior.mean[arm], np.sqrt(prior.covariance[arm, arm] + 0.25))
         bayes = prior.log_density(points) + norm.logpdf(reward, points[:, arm], 0.5) - evidence
@@ -56,8 +65,8 @@ def test_square_root_update(numeric):
             "the updated log density against Bayes' rule, on 1 to 6 arms",
             updated.log_density(points),
             bayes,
-            1e-12,
-            10,
+            tolerance=1e-12,
+            scale=10,
         )
 
     numeric.headline("the updated log density against Bayes' rule, on 1 to 6 arms")

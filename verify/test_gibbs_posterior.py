@@ -26,7 +26,8 @@ def risk(weight, loss):
 def test_identity(symbolic):
     """At any θ, R(π) and KL(π, Gibbs) − log Z differ by a term that integrates to 0."""
     belief, prior = positive("belief"), positive("prior")  # the note's π, and the prior
-    loss, Z = real("loss"), positive("Z")
+    loss = real("loss")
+    Z = positive("Z")
     gibbs = prior * sympy.exp(-loss) / Z
     symbolic.equal(
         "R(π) = KL(π, Gibbs) − log Z",
@@ -45,7 +46,7 @@ def test_against_an_optimiser(numeric):
             "an optimiser's minimiser of R against the Gibbs posterior",
             found.x,
             PRIOR.update(0, 1, rate).weights[0],
-            1e-6,
+            tolerance=1e-6,
             rate=rate,
         )
     numeric.headline("an optimiser's minimiser of R against the Gibbs posterior")
@@ -53,8 +54,9 @@ def test_against_an_optimiser(numeric):
 
 def test_wording_of_the_post(numeric):
     """Maximising R misses the posterior, and the post's "KL" to prior·e^(−ℓ) can be negative."""
-    grid, loss = np.linspace(0, 1, 301), -np.log(PRIOR.atoms[:, 0])
+    grid = np.linspace(0, 1, 301)
+    loss = -np.log(PRIOR.atoms[:, 0])
     risks = np.array([risk(weight, loss) for weight in grid])
-    numeric.agree("argmax(−R) is the posterior", grid[risks.argmin()], 1 / 3, 1e-12)
-    numeric.agree("argmax R is a point mass", grid[risks.argmax()], 1, 0)
+    numeric.agree("argmax(−R) is the posterior", grid[risks.argmin()], 1 / 3, tolerance=1e-12)
+    numeric.agree("argmax R is a point mass", grid[risks.argmax()], 1, tolerance=0)
     numeric.less("R < 0 for the constant loss −1", risk(0.25, [-1, -1]), 0)

@@ -11,7 +11,8 @@ pytestmark = pytest.mark.claim("gram-prior")
 def test_the_simulated_prior(numeric):
     """A simulated prior is positive definite, and every pair of arms is positively correlated."""
     covariance = prior_of(SECTION_6_2).covariance
-    eigenvalues, spreads = np.linalg.eigvalsh(covariance), np.sqrt(np.diag(covariance))
+    eigenvalues = np.linalg.eigvalsh(covariance)
+    spreads = np.sqrt(np.diag(covariance))
     correlations = (covariance / np.outer(spreads, spreads))[np.triu_indices(len(spreads), 1)]
     numeric.less("eigenvalues are positive", 0, eigenvalues)
     numeric.less("all correlations are positive", 0, correlations)

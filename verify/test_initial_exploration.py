@@ -14,7 +14,8 @@ pytestmark = pytest.mark.claim("initial-exploration")
 @pytest.mark.discharges(2)
 def test_each_cost_vanishes(symbolic):
     """Σ 2·exp(−an) over n ≥ s has the stated value, and tends to 0 as s grows."""
-    a, s = positive("a"), positive("s")
+    a = positive("a")
+    s = positive("s")
     tail = 2 * sympy.exp(-a * s) / (1 - sympy.exp(-a))
     symbolic.equal("the sum telescopes", tail - tail.subs(s, s + 1), 2 * sympy.exp(-a * s))
     symbolic.limit("the sum → 0", tail, s, sympy.oo, 0)
@@ -31,11 +32,13 @@ def test_longer_openings(simulated):
         return simulated.trace(SECTION_3, policy, runs, steps)
 
     def late_rate(opening):
-        name, steps = f"worst case at α = 0, ε = 2, after {opening} uniform pulls", [1000, 10**4]
+        name = f"worst case at α = 0, ε = 2, after {opening} uniform pulls"
+        steps = [1000, 10**4]
         return regret_rate(simulated, name, opened(0, opening, 400, steps), *steps)
 
     def check_long(alpha):
-        name, steps = "the worst case at α = 0, ε = 2, after 6000 uniform pulls", [10**4, 2 * 10**4]
+        name = "the worst case at α = 0, ε = 2, after 6000 uniform pulls"
+        steps = [10**4, 2 * 10**4]
         check_below_the_floor(simulated, name, opened(alpha, 6000, 100, steps), *steps)
 
     rates = [late_rate(opening) for opening in (50, 10, 0)]  # 10 is log T, rounded up

@@ -24,18 +24,18 @@ def chances_that_arm_1_is_best(records, column):
 
 def test_every_arm_explored(simulated):
     """If arm 1 gets only forced pulls, at p_t = 1/√t, the posterior still finds it."""
-    steps = [1, 100, simulated.size(10**4, 10**6)]
+    steps = [1, 100, simulated.size(usual=10**4, thorough=10**6)]
 
     def check(schedule):
-        records = simulated.trace(SECTION_3, ARM_2 | schedule, 1000, steps)
+        records = simulated.trace(SECTION_3, ARM_2 | schedule, runs=1000, steps=steps)
         chances = [chances_that_arm_1_is_best(records, column) for column in range(3)]
         for name in chances[0]:
             estimates = [
                 simulated.bounded(
                     f"Π(the true best arm) at step {step} with p_t = 1/√t, {name}",
                     each[name],
-                    1,
-                    step,
+                    most=1,
+                    horizon=step,
                 )
                 for step, each in zip(steps, chances, strict=True)
             ]
@@ -53,10 +53,10 @@ def test_one_arm_neglected(simulated):
     limits = {"Assumption 1": 0.5, "Assumption 2": ndtr((0.1 - 0.5) / 0.5)}
 
     def check(policy):
-        records = simulated.trace(SECTION_3, policy, 1000, [10**4])
+        records = simulated.trace(SECTION_3, policy, runs=1000, steps=[10**4])
         for name, chances in chances_that_arm_1_is_best(records, 0).items():
             label = f"Π(the neglected arm) at step 10000, {name}"
-            estimate = simulated.bounded(label, chances, 1, 10**4)
+            estimate = simulated.bounded(label, chances, most=1, horizon=10**4)
             simulated.covers(estimate, limits[name])
             simulated.increasing(0, estimate, 1)
 

@@ -35,7 +35,7 @@ def test_tied_arms(simulated):
         for column, step in enumerate(steps[:2]):
             early, late = (wrong_masses(SECTION_3, records, each) for each in (column, column + 2))
             label = f"mean movement of Π(Ω₂) from step {step} to {100 * step}, with tied arms"
-            movement = simulated.bounded(label, abs(late - early), 1, 100 * step)
+            movement = simulated.bounded(label, abs(late - early), most=1, horizon=100 * step)
             simulated.covers(movement, predicted)
             simulated.increasing(0, movement)
         return label

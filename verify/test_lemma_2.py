@@ -27,7 +27,8 @@ def arm_law(atoms, weights):
 @pytest.mark.discharges(1)
 def test_convexity(symbolic):
     """g_α lies above its tangent at c, by exactly c^(1−α)·g_α(u/c)."""
-    u, c = positive("u"), positive("c")
+    u = positive("u")
+    c = positive("c")
     for alpha in EVERY_ALPHA:
         symbolic.positive("g″ > 0", generator(alpha, u).diff(u, 2))
         tangent = generator(alpha, c) + generator(alpha, c).diff(c) * (u - c)
@@ -61,7 +62,7 @@ def test_finite_laws(numeric):
         coarse = finite_divergence(alpha, arm_law(atoms, p), arm_law(atoms, q))
         # Masses pass through logs, which costs 10⁻¹⁴ of each and so 10⁻¹⁴·√D of a small D.
         numeric.at_most(
-            "D(Π̄,Q̄) ≤ D(Π,Q)", coarse, finite_divergence(alpha, p, q) * (1 + 1e-12), 1e-14
+            "D(Π̄,Q̄) ≤ D(Π,Q)", coarse, finite_divergence(alpha, p, q) * (1 + 1e-12), slack=1e-14
         )
 
 
@@ -77,7 +78,7 @@ def test_equality_case(numeric):
                 "D(Π̄,Q̄) against D(Π,Q), where q/π is constant on each region",
                 coarse,
                 finite_divergence(alpha, p, q),
-                1e-12,
+                tolerance=1e-12,
                 alpha=alpha,
             )
     numeric.headline("D(Π̄,Q̄) against D(Π,Q), where q/π is constant on each region")
@@ -86,12 +87,12 @@ def test_equality_case(numeric):
 def test_correlated_gaussians(numeric):
     """The inequality is strict, and both sides finite, for correlated Gaussians on 2 to 10 arms."""
     draw = numeric.rng.uniform
-    for arms in list(range(2, 11)) * numeric.size(1, 20):
+    for arms in list(range(2, 11)) * numeric.size(usual=1, thorough=20):
         first = draw(-0.5, 0.5, arms), draw(-1, 1, arms), draw(0.7, 1.3, arms)
         # Scales within 10% keep αΣ_Q + (1−α)Σ_P positive definite from α = −1 to 2.
         second = draw(-0.5, 0.5, arms), first[1] * draw(0.9, 1.1), first[2] * draw(0.9, 1.1, arms)
         laws = [one_factor_arm_law(*each) for each in (first, second)]
-        numeric.agree("best-arm masses sum to 1", np.sum(laws, axis=1), 1, 1e-10)
+        numeric.agree("best-arm masses sum to 1", np.sum(laws, axis=1), 1, tolerance=1e-10)
         p, q = (
             Gaussian(mean, np.outer(loadings, loadings) + np.diag(spreads**2))
             for mean, loadings, spreads in (first, second)

@@ -20,8 +20,10 @@ pytestmark = pytest.mark.claim("mean-field")
 
 def test_each_direction_has_its_own_minimiser(symbolic):
     """Scaling the minimiser's variances by u₁, u₂ adds (g_1(u₁) + g_1(u₂))/2, or the inverses'."""
-    covariance, centred = positive_definite_matrix(2, "Sigma"), sympy.zeros(2, 1)
-    u_1, u_2 = positive("u_1"), positive("u_2")
+    covariance = positive_definite_matrix(2, "Sigma")
+    centred = sympy.zeros(2, 1)
+    u_1 = positive("u_1")
+    u_2 = positive("u_2")
     minimisers = {0: [1 / entry for entry in covariance.inv().diagonal()], 1: covariance.diagonal()}
     for alpha, (v_1, v_2) in minimisers.items():
         best, other = (
@@ -73,7 +75,7 @@ def test_against_an_optimiser(numeric):
             "an optimiser's least KL(Q,Π) against the formula's",
             found.fun,
             claimed,
-            1e-8,
-            1,
+            tolerance=1e-8,
+            scale=1,
             arms=arms,
         )

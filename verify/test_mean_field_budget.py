@@ -23,7 +23,8 @@ def test_a_pull_cannot_raise_it(symbolic):
     )
     stated = sum(map(sympy.log, precision.diagonal())) - sympy.log(precision.det())
     symbolic.equal("the error's formula, on two arms", error, stated / 2)
-    s, c = positive("s"), positive("c")
+    s = positive("s")
+    c = positive("c")
     lambda_11 = c + nonnegative("Lambda_11_minus_c")  # c is its Schur complement
     symbolic.nonnegative(
         "the error falls as s grows", -(sympy.log(lambda_11 + s) - sympy.log(c + s)).diff(s)
@@ -33,11 +34,12 @@ def test_a_pull_cannot_raise_it(symbolic):
 
 def test_fifty_arms(numeric):
     """On Section 6.2's prior the error never rises."""
-    state, errors = prior_of(SECTION_6_2), []
-    for arm in numeric.rng.integers(50, size=numeric.size(100, 3000)):
+    state = prior_of(SECTION_6_2)
+    errors = []
+    for arm in numeric.rng.integers(50, size=numeric.size(usual=100, thorough=3000)):
         errors.append(gaussian_divergence(0, state, state.mean_field()))
         state = state.update(arm, 0.0)
-    numeric.at_most("the error's change at each pull is at most 0", np.diff(errors), 0, 1e-9)
+    numeric.at_most("the error's change at each pull is at most 0", np.diff(errors), 0, slack=1e-9)
     label = "mean-field's D_0 at one 50-arm prior"
     numeric.record(
         label, errors[0], against=f"it has fallen to {errors[-1]:.3g} by pull {len(errors)}"

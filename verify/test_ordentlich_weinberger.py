@@ -41,9 +41,10 @@ def test_finite_laws(numeric):
 
     @numeric.search(weights=pairs_of_counts(6))
     def _(weights):
-        p, q = law(np.add(weights[0], 1)), law(weights[1])
+        p = law(np.add(weights[0], 1))
+        q = law(weights[1])
         events = np.array(list(itertools.product([0, 1], repeat=len(p)))) @ p
         bound = phi(mpmath, mpmath.mpf(events[events <= 0.5].max())) * (abs(p - q).sum() / 2) ** 2
-        numeric.at_most(label, bound * (1 - 1e-8), finite_divergence(0, p, q), 1e-15)
+        numeric.at_most(label, bound * (1 - 1e-8), finite_divergence(0, p, q), slack=1e-15)
 
     numeric.headline(label)

@@ -16,7 +16,8 @@ pytestmark = pytest.mark.claim("pinsker")
 @pytest.mark.discharges(2)
 def test_two_outcomes(symbolic):
     """KL − 2·TV² vanishes at q = p, and its slope in q has the sign of q − p."""
-    p, q = positive("p"), positive("q")
+    p = positive("p")
+    q = positive("q")
     excess = two_point_divergence(sympy, 1, p, q) - 2 * (p - q) ** 2
     weight = (1 - 2 * q) ** 2 / (q * (1 - q))
     symbolic.equal("KL − 2·TV² is 0 at q = p", excess.subs(q, p), 0)
@@ -28,7 +29,8 @@ def test_two_outcomes(symbolic):
 @pytest.mark.discharges(4)
 def test_no_converse(symbolic):
     """Theorem 1's mapping moves less than 1 − 1/r of the mass, yet its D_0 is unbounded."""
-    delta, r = between(0, 1, "delta"), above(1, "r")
+    delta = between(0, 1, "delta")
+    r = above(1, "r")
     moved = delta * (formulas.theorem_1_weights(delta, r)[1] - 1)
     symbolic.positive("TV < 1 − 1/r", 1 - 1 / r - moved)
     delta = positive("delta")
@@ -45,6 +47,6 @@ def test_finite_laws(numeric):
     def _(weights):
         p, q = map(law, weights)
         smaller = min(finite_divergence(alpha, p, q) for alpha in (0, 1))
-        numeric.at_most(label, (abs(p - q).sum() / 2) ** 2, smaller / 2, 1e-15)
+        numeric.at_most(label, (abs(p - q).sum() / 2) ** 2, smaller / 2, slack=1e-15)
 
     numeric.headline(label)

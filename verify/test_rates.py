@@ -27,25 +27,26 @@ def test_the_exponents(numeric):
             "the multiple of ¼ nearest the bound's slope, against the stated power of T",
             powers[abs(powers - math.log10(late / early)).argmin()],
             worst_exponent(alpha, decay, schedule_exponent(bandit, rate)),
-            0,
+            tolerance=0,
             alpha=alpha,
             decay=decay,
         )
     for alpha, theta, stated in ((-1, 0.75, 0.25), (0, 0.75, 0.5), (0, 0.25, 0.75), (0.01, 2, 1)):
         found = worst_exponent(alpha, 1, theta)
-        numeric.agree("the code against the note's rows for c/t", found, stated, 0)
+        numeric.agree("the code against the note's rows for c/t", found, stated, tolerance=0)
 
 
 def test_only_forcing_costs(simulated):
     """At α = −1 with p_t = 1/t^0.3, the chance of a wrong arm is in the end p_t/2."""
-    start, end = 25000, 50000
+    start = 25000
+    end = 50000
     forced = power_schedule(1, 0.3)(np.arange(start, end) + 1).mean() / 2
     label = f"worst case at α = −1, ε = 2, p_t = 1/t^0.3: chance of a wrong arm up to step {end}"
 
     def check(alpha):
         policy = worst_case(alpha, EPSILON) | forcing(1, 0.3)
-        records = simulated.trace(SECTION_3, policy, 100, [start, end])
-        rate = simulated.per_step(label, wrong_pulls(records, start, end), end - start, 1)
+        records = simulated.trace(SECTION_3, policy, runs=100, steps=[start, end])
+        rate = simulated.per_step(label, wrong_pulls(records, start, end), end - start, most=1)
         simulated.covers(rate, forced)
 
     check(-1)

@@ -22,13 +22,16 @@ pytestmark = pytest.mark.claim("schedule-lower-bound")
 @pytest.mark.discharges(5)
 def test_change_of_measure(symbolic):
     """One reward's likelihood ratio is exp((Dx − D²/2)/σ²). One step's factor is 1 − ρ_D·p."""
-    shift, sigma, noise = positive("D"), positive("sigma"), real("x")
+    shift = positive("D")
+    sigma = positive("sigma")
+    noise = real("x")
     symbolic.equal(
         "the log ratio of two normal densities",
         (noise**2 - (noise - shift) ** 2) / (2 * sigma**2),
         (shift * noise - shift**2 / 2) / sigma**2,
     )
-    p, arms = real("p"), positive("k")
+    p = real("p")
+    arms = positive("k")
     symbolic.equal(
         "the expected factor, if arm 1 is forced with chance p/k",
         1 - p / arms + p / arms * sympy.exp(-(shift**2) / (2 * sigma**2)),
@@ -53,7 +56,8 @@ def tilted_survival(drift, steps, tilt=0.0):
     By Spitzer's identity, n·s_n = Σ P(S_j < 0)·s_(n−j).
     """
     j = np.arange(1, steps + 1)
-    negative, survival = np.exp(log_ndtr(-drift * np.sqrt(j)) + j * tilt), np.ones(steps + 1)
+    negative = np.exp(log_ndtr(-drift * np.sqrt(j)) + j * tilt)
+    survival = np.ones(steps + 1)
     for n in j:
         survival[n] = negative[:n] @ survival[n - 1 :: -1] / n
     return survival
@@ -61,7 +65,8 @@ def tilted_survival(drift, steps, tilt=0.0):
 
 def test_the_exponent(numeric):
     """On Section 3's example, each forced pull multiplies the chance of staying stuck by 1 − 2θ."""
-    theta, pulls = schedule_exponent(SECTION_3_ARMS, 1), 4000
+    theta = schedule_exponent(SECTION_3_ARMS, 1)
+    pulls = 4000
     survival = tilted_survival(0.1 / 0.2, pulls, tilt=0.1)  # the tilt only prevents underflow
 
     def check(theta):
@@ -88,12 +93,13 @@ def test_the_worst_case_shuns(numeric):
         z = theorem_2_min_z(alpha, epsilon)
         numeric.less("z* is below 1", z, 1)
         found = max_wrong_probability(alpha, epsilon, min(1, z + lead * (1 - z)))
-        numeric.agree("q_max against 1", found, 1, 0)
+        numeric.agree("q_max against 1", found, 1, tolerance=0)
 
 
 def test_stuck_runs(simulated):
     """With Δ = σ and p_t = 1/t, the share of stuck runs reaches Spitzer's exact floor."""
-    known, horizon = GaussianBandit(np.array([1.0, 0]), np.zeros(2), np.array([1, 1e-9]), 1), 200
+    known = GaussianBandit(np.array([1.0, 0]), np.zeros(2), np.array([1, 1e-9]), 1)
+    horizon = 200
     forced_pulls = np.ones(1)  # the law of their number on arm 1
     for p in power_schedule(1, 1)(np.arange(1, horizon + 1)):
         forced_pulls = np.convolve(forced_pulls, [1 - p / 2, p / 2])
@@ -102,9 +108,11 @@ def test_stuck_runs(simulated):
     def check(rate):
         # A budget of 0.7 exceeds log 2, so arm 1 is shunned while its rewards' sum is not positive.
         policy = worst_case(0, 0.7) | forcing(rate, 1)
-        totals = simulated.trace(tables_of(known), policy, 20000, [horizon]).totals[:, 0, 0]
+        totals = simulated.trace(tables_of(known), policy, runs=20000, steps=[horizon]).totals[
+            :, 0, 0
+        ]
         label = f"share of runs stuck at step {horizon}, with Δ = σ and p_t = 1/t"
-        stuck = simulated.bounded(label, totals <= 0, 1, horizon)
+        stuck = simulated.bounded(label, totals <= 0, most=1, horizon=horizon)
         simulated.increasing(floor, stuck.high)
         simulated.beside(label, f"the floor is {floor:.4g}")
 

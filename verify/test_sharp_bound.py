@@ -41,7 +41,8 @@ EPSILONS = st.floats(-6, 2).map(lambda power: 10**power)
 @pytest.mark.discharges(2)
 def test_budget_is_an_interval(symbolic):
     """d_α(δ, ·) is strictly convex with its minimum 0 at δ, so it rises from there."""
-    delta, q = between(0, 1, "delta"), positive("q")
+    delta = between(0, 1, "delta")
+    q = positive("q")
     q_below_1 = {q: between(0, 1, "q")}  # put in after differentiating, which needs a bare symbol
     for alpha in EVERY_ALPHA:
         spent = two_point_divergence(sympy, alpha, delta, q)
@@ -60,7 +61,8 @@ def test_budget_is_an_interval(symbolic):
 @pytest.mark.discharges(3)
 def test_threshold_at_zero(symbolic):
     """As δ → 0, keeping q = 1 − 1/r costs B(r) if α > 0, and infinitely much if α ≤ 0."""
-    delta, r = positive("delta"), above(1, "r")
+    delta = positive("delta")
+    r = above(1, "r")
     q = (r - 1) / r
     for alpha in POSITIVE_ALPHAS:
         spent = two_point_divergence(sympy, alpha, delta, q)
@@ -79,14 +81,18 @@ def test_nothing_does_worse(numeric):
         p, q = rng.dirichlet(np.ones(arms), 2)
         epsilon = finite_divergence(alpha, p, q)
         q_max = max_wrong_probability(alpha, epsilon, p[1:].sum())
-        numeric.at_most("q ≤ q_max", q[1:].sum(), q_max, 1e-9)
+        numeric.at_most("q ≤ q_max", q[1:].sum(), q_max, slack=1e-9)
         worst = worst_case_law(np.log(p), np.arange(arms) > 0, alpha, epsilon)
-        numeric.agree("the worst case plays q_max", worst[1:].sum(), q_max, 1e-9)
+        numeric.agree("the worst case plays q_max", worst[1:].sum(), q_max, tolerance=1e-9)
         shares = worst[1:] / worst[1:].sum()
-        numeric.agree("it shares that as Π̄ does", shares, p[1:] / p[1:].sum(), 1e-12)
+        numeric.agree("it shares that as Π̄ does", shares, p[1:] / p[1:].sum(), tolerance=1e-12)
         if worst[0] > 1e-300:
             numeric.agree(
-                "the worst case spends ε", finite_divergence(alpha, p, worst), epsilon, 1e-9, 1e-6
+                "the worst case spends ε",
+                finite_divergence(alpha, p, worst),
+                epsilon,
+                tolerance=1e-9,
+                scale=1e-6,
             )
 
 
@@ -101,20 +107,19 @@ def test_floats_agree_with_certified_roots(numeric):
             "q_max in floats against its certified root",
             max_wrong_probability(*inputs),
             certified,
-            1e-9,
+            tolerance=1e-9,
         )
 
     for inputs in itertools.product(
         (-2, 0, 0.5, 1, 3), (1e-20, 0.1, 3.9, 30), (1e-30, 0.01, 0.5, 0.999999)
     ):
         certified = float(ball_bounds.max_wrong_probability(*map(rational, inputs), 200))
-        label, found = "the same at extreme budgets and masses", max_wrong_probability(*inputs)
-        numeric.agree(label, found, certified, 1e-9, inputs=inputs)
+        label = "the same at extreme budgets and masses"
+        found = max_wrong_probability(*inputs)
+        numeric.agree(label, found, certified, tolerance=1e-9, inputs=inputs)
     for alpha in (0, -1):
-        label, envelope = (
-            f"q_max at α = {alpha}, ε = 2, δ = 10⁻⁶",
-            formulas.theorem_3_envelope(math, alpha, 2, 1e-6),
-        )
+        label = f"q_max at α = {alpha}, ε = 2, δ = 10⁻⁶"
+        envelope = formulas.theorem_3_envelope(math, alpha, 2, 1e-6)
         against = f"Theorem 3's envelope is {envelope:.4g}"
         numeric.record(label, max_wrong_probability(alpha, 2, 1e-6), against=against)
     numeric.headline("q_max at α = 0, ε = 2, δ = 10⁻⁶")
@@ -157,24 +162,32 @@ def test_the_limit(numeric):
                 float(ball_bounds.max_wrong_probability(*exact, 64)),
             ]
             numeric.agree(
-                "the limit against a tiny δ", found, near, 1e-10, 1, alpha=alpha, epsilon=epsilon
+                "the limit against a tiny δ",
+                found,
+                near,
+                tolerance=1e-10,
+                scale=1,
+                alpha=alpha,
+                epsilon=epsilon,
             )
             exact[2] = rational(1)
             found = (
                 max_wrong_probability(alpha, epsilon, 1),
                 float(ball_bounds.max_wrong_probability(*exact, 64)),
             )
-            numeric.agree("q_max is 1 at δ = 1", found, 1, 0)
+            numeric.agree("q_max is 1 at δ = 1", found, 1, tolerance=0)
     for epsilon, q_max in ((1e-300, 0.25), (1e300, 1), (1e308, 1)):
         exact = float(ball_bounds.max_wrong_probability(*map(rational, (1, epsilon, 0.25)), 64))
         found = max_wrong_probability(1, epsilon, 0.25), exact
-        numeric.agree("q_max at α = 1, δ = ¼ against δ or 1", found, q_max, 1e-14, epsilon=epsilon)
+        numeric.agree(
+            "q_max at α = 1, δ = ¼ against δ or 1", found, q_max, tolerance=1e-14, epsilon=epsilon
+        )
         masses = np.exp(worst_log_masses(1, epsilon, math.log(0.25), math.log(0.75)))
-        numeric.agree("it and the rest sum to 1", masses.sum(), 1, 1e-14, epsilon=epsilon)
+        numeric.agree("it and the rest sum to 1", masses.sum(), 1, tolerance=1e-14, epsilon=epsilon)
     for delta, halvings in itertools.product((1e-30, 0.01, 0.3), range(80, 130)):
         found = max_wrong_probability(0, delta * 2.0**-halvings, delta)
         # It exceeds δ by √(2εδ), which is at most 2⁻³⁹ of it.
-        numeric.agree("q_max at a budget as small as rounding", found, delta, 2.0**-39)
+        numeric.agree("q_max at a budget as small as rounding", found, delta, tolerance=2.0**-39)
 
 
 def test_either_arm_may_be_best(numeric):
@@ -183,15 +196,21 @@ def test_either_arm_may_be_best(numeric):
     for best, delta in enumerate((0.3, 0.7)):
         masses = np.exp(worst_case_mapping(state, 0.5, 0.1, best).log_region_masses())
         q_max = max_wrong_probability(0.5, 0.1, delta)
-        numeric.agree("the mapping's masses", masses[[best, 1 - best]], [1 - q_max, q_max], 1e-12)
-    label, logs = "the law on 3 arms", np.log([0.2, 0.3, 0.5])
-    numeric.agree(label, worst_case_law(logs, [False] * 3, 0, 2), [0.2, 0.3, 0.5], 1e-14)
+        numeric.agree(
+            "the mapping's masses", masses[[best, 1 - best]], [1 - q_max, q_max], tolerance=1e-12
+        )
+    label = "the law on 3 arms"
+    logs = np.log([0.2, 0.3, 0.5])
+    numeric.agree(label, worst_case_law(logs, [False] * 3, 0, 2), [0.2, 0.3, 0.5], tolerance=1e-14)
     q_max = max_wrong_probability(0, 0.1, 0.5)
     expected = [0.4 * (1 - q_max), 0.6 * (1 - q_max), q_max]
-    numeric.agree(label, worst_case_law(logs, [False, False, True], 0, 0.1), expected, 1e-12)
-    certain, floor = np.array([0, -np.inf, -np.inf]), 1 - math.exp(-0.1)
+    numeric.agree(
+        label, worst_case_law(logs, [False, False, True], 0, 0.1), expected, tolerance=1e-12
+    )
+    certain = np.array([0, -np.inf, -np.inf])
+    floor = 1 - math.exp(-0.1)
     found = worst_case_law(certain, [False, True, True], 1, 0.1)
-    numeric.agree(label, found, [1 - floor, floor / 2, floor / 2], 1e-12)
+    numeric.agree(label, found, [1 - floor, floor / 2, floor / 2], tolerance=1e-12)
 
 
 def test_it_starts_as_theorem_2(numeric):
@@ -199,11 +218,14 @@ def test_it_starts_as_theorem_2(numeric):
     for alpha in (-1, 0, 0.25):
         z_star = theorem_2_min_z(alpha, 2)
         numeric.agree(
-            "q_max is 1 just above z*", max_wrong_probability(alpha, 2, z_star * 1.001), 1, 0
+            "q_max is 1 just above z*",
+            max_wrong_probability(alpha, 2, z_star * 1.001),
+            1,
+            tolerance=0,
         )
         numeric.less("q_max < 1 just below z*", max_wrong_probability(alpha, 2, z_star * 0.999), 1)
-    numeric.agree("z* = 0 once εα(1−α) ≥ 1", theorem_2_min_z(0.5, 4), 0, 0)
-    numeric.agree("z* is rounded up to 1 at most", theorem_2_min_z(0, 1e-300), 1, 0)
+    numeric.agree("z* = 0 once εα(1−α) ≥ 1", theorem_2_min_z(0.5, 4), 0, tolerance=0)
+    numeric.agree("z* is rounded up to 1 at most", theorem_2_min_z(0, 1e-300), 1, tolerance=0)
 
 
 def test_the_sampler_plays_it(simulated):
@@ -212,10 +234,13 @@ def test_the_sampler_plays_it(simulated):
     delta = np.exp(prior_of(problem).log_region_masses()[1])
 
     def check(alpha, epsilon):
-        pulls = simulated.trace(problem, worst_case(alpha, epsilon), 2 * 10**5, [1]).pulls[:, 0, 1]
+        pulls = simulated.trace(
+            problem, worst_case(alpha, epsilon), runs=2 * 10**5, steps=[1]
+        ).pulls[:, 0, 1]
         label = f"share of first pulls that are wrong at α = {alpha}, ε = 1, δ = {delta:.2g}"
         simulated.covers(
-            simulated.bounded(label, pulls, 1, 1), max_wrong_probability(alpha, 1, delta)
+            simulated.bounded(label, pulls, most=1, horizon=1),
+            max_wrong_probability(alpha, 1, delta),
         )
 
     for alpha in (-1, 0, 0.5, 2):

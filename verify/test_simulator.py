@@ -60,7 +60,7 @@ def test_ensemble(simulated):
     policy = {"sampler": "ensemble", "models": 3}
     # Rewards this noisy teach nothing, and each member prefers either arm with chance ½.
     blind = changed(gaussian(TWO, [0, 0], np.eye(2)), "bandit", noise_sd=1e9)
-    pulls = simulated.trace(blind, policy, DRAWS, [2]).pulls[:, 0, 0].astype(int)
+    pulls = simulated.trace(blind, policy, DRAWS, steps=[2]).pulls[:, 0, 0].astype(int)
 
     def check(models):
         split = (1 - 1 / models) / 2
@@ -77,7 +77,7 @@ def test_theorem_shortcuts(simulated):
     for name in ("2 independent arms", "2 Beta arms"):
         check_sampler(simulated, name, PROBLEMS[name], theorem_1(alpha=1, epsilon=0.1))
     for name in ("2 independent arms", "2 correlated arms"):
-        records = simulated.trace(PROBLEMS[name], {"sampler": "theorem-2"}, 1000, [100])
+        records = simulated.trace(PROBLEMS[name], {"sampler": "theorem-2"}, runs=1000, steps=[100])
         pulls = records.pulls.sum(axis=(0, 1)).astype(int)
         simulated.frequencies(f"theorem-2 on {name}: pulls of each arm", pulls, [0, 1])
 
@@ -90,18 +90,20 @@ def test_worst_case(simulated):
     check_sampler(
         simulated, "2 coins with atoms", coins, worst_case(0, 1.5), choices=CONFIDENT_CHOICES
     )
-    name, policy = "2 independent arms", worst_case(-1, 0.02)
+    name = "2 independent arms"
+    policy = worst_case(-1, 0.02)
     check_sampler(simulated, f"{name}, α = −1", PROBLEMS[name], policy, choices=480_000)
 
 
 def test_split_modes(simulated):
     """Each split mode pulls one sampler's pick, and scores the other's."""
-    problem, wide = PROBLEMS["2 independent arms"], {"sampler": "scaled", "scale": 1.3}
+    problem = PROBLEMS["2 independent arms"]
+    wide = {"sampler": "scaled", "scale": 1.3}
     for mode, laws in (
         ("approximate-sample", (wide, EXACT)),
         ("approximate-update", (EXACT, wide)),
     ):
-        records = simulated.trace(problem, wide | {"mode": mode}, 20000, STEPS)
+        records = simulated.trace(problem, wide | {"mode": mode}, runs=20000, steps=STEPS)
         pulled, *histories = picks(records)
         scored = (np.diff(records.regret, axis=1) > 0).ravel()
         laws = [oracle.arm_laws(problem, policy, *histories) for policy in laws]
@@ -113,9 +115,10 @@ def test_split_modes(simulated):
 
 def test_schedule(simulated):
     """Steps are forced independently with chance min(1, rate/t^decay), up to `until`."""
-    problem, never_arm_1 = PROBLEMS["2 independent arms"], {"sampler": "theorem-2"}
+    problem = PROBLEMS["2 independent arms"]
+    never_arm_1 = {"sampler": "theorem-2"}
     policy = never_arm_1 | {"exploration": {"rate": 1.5, "decay": 0.7, "until": 5}}
-    pulls = simulated.trace(problem, policy, DRAWS, range(1, 7)).pulls[..., 0]
+    pulls = simulated.trace(problem, policy, DRAWS, steps=range(1, 7)).pulls[..., 0]
     patterns = np.diff(pulls, prepend=0).astype(int) @ 2 ** np.arange(5, -1, -1)
 
     def check(rate):
@@ -131,41 +134,46 @@ def test_schedule(simulated):
     policy = never_arm_1 | {"exploration": {"rate": 2, "decay": 0.3}}
     rate = simulated.per_step(
         "share of 5000 steps that pull arm 1, at p_t = 2/t^0.3",
-        simulated.trace(problem, policy, 1000, [5000]).pulls[:, 0, 0],
-        5000,
-        1,
+        simulated.trace(problem, policy, runs=1000, steps=[5000]).pulls[:, 0, 0],
+        steps=5000,
+        most=1,
     )
     simulated.covers(rate, np.minimum(1, 2 / np.arange(1, 5001) ** 0.3).mean() / 2)
     policy = never_arm_1 | {"exploration": {"rate": 0.5, "decay": 0.3, "log": True}}
     rate = simulated.per_step(
         "share of 500 steps that pull arm 1, at p_t = max(1, log t)/2t^0.3",
-        simulated.trace(problem, policy, 4000, [500]).pulls[:, 0, 0],
-        500,
-        1,
+        simulated.trace(problem, policy, runs=4000, steps=[500]).pulls[:, 0, 0],
+        steps=500,
+        most=1,
     )
     t = np.arange(1, 501)
     simulated.covers(rate, (np.maximum(1, np.log(t)) / t**0.3).mean() / 4)
     # The log factor first passes 1 at step 3, here the last.
-    pulls = simulated.trace(problem, policy, DRAWS, [2, 3]).pulls[..., 0]
-    counts, chance = np.bincount(np.diff(pulls).ravel().astype(int)), np.log(3) / 3**0.3 / 4
+    pulls = simulated.trace(problem, policy, DRAWS, steps=[2, 3]).pulls[..., 0]
+    counts = np.bincount(np.diff(pulls).ravel().astype(int))
+    chance = np.log(3) / 3**0.3 / 4
     simulated.frequencies("whether step 3 of 3 pulls arm 1", counts, [1 - chance, chance])
     with simulated.near_miss("no log factor at step 3"):
         simulated.frequencies("step 3", counts, [1 - chance / np.log(3), chance / np.log(3)])
     uniform = EXACT | {"exploration": {"rate": 1, "decay": 0}}
-    pulls = simulated.trace(PROBLEMS["3 correlated arms"], uniform, 100, [1500]).pulls
+    pulls = simulated.trace(PROBLEMS["3 correlated arms"], uniform, runs=100, steps=[1500]).pulls
     simulated.frequencies("forced pulls of 3 arms", pulls.sum(axis=(0, 1)).astype(int), [1 / 3] * 3)
 
 
 def test_regret_is_the_sum_of_gaps(numeric):
     """In every run, the pulls add up to t, and the regret to the pulled arms' gaps."""
-    steps, seed = [1, 2, 1024, 1025, 3000], int(numeric.rng.integers(2**63))
+    steps = [1, 2, 1024, 1025, 3000]
+    seed = int(numeric.rng.integers(2**63))
     for name in ("2 independent arms", "3 correlated arms", "2 Beta arms"):
         sizes = {"horizon": 3000, "runs": 5, "seed": seed, "policy": [EXACT]}
         [records] = trace([load(PROBLEMS[name] | sizes)], steps)
-        means, at = np.array(PROBLEMS[name]["bandit"]["means"]), {"problem": name}
-        numeric.agree("pulls against t", records.pulls.sum(axis=2), [steps] * 5, 0, **at)
+        means = np.array(PROBLEMS[name]["bandit"]["means"])
+        at = {"problem": name}
+        numeric.agree("pulls against t", records.pulls.sum(axis=2), [steps] * 5, tolerance=0, **at)
         expected = records.pulls @ (means.max() - means)
-        numeric.agree("regret against the gaps", records.regret, expected, 1e-12, 1, **at)
+        numeric.agree(
+            "regret against the gaps", records.regret, expected, tolerance=1e-12, scale=1, **at
+        )
 
 
 def test_rewards(simulated):
@@ -175,7 +183,8 @@ def test_rewards(simulated):
     check_compiled_rewards(simulated, "atoms with Gaussian rewards", worst_case(0))
     for name in ("2 independent arms", "2 Beta arms"):
         [(problem, _)] = environment_of(PROBLEMS[name]).instances(1, simulated.rng)
-        law, means = problem.reward_law, np.full(DRAWS, 0.7)
+        law = problem.reward_law
+        means = np.full(DRAWS, 0.7)
         rewards = np.array([law.draw(mean, simulated.rng) for mean in means])
         noise_sd = PROBLEMS[name]["bandit"].get("noise_sd")
         check_rewards(simulated, f"the plain loop's rewards on {name}", rewards, means, noise_sd)

@@ -15,7 +15,8 @@ from .helpers.symbols import between, nonnegative, positive
 
 pytestmark = pytest.mark.claim("square-root-law")
 
-NOISE_SD, EPSILON = 0.2, 2
+NOISE_SD = 0.2
+EPSILON = 2
 
 
 def entropy(q):
@@ -51,7 +52,8 @@ def test_the_constant(symbolic):
     """The stated limit is Δu, where u > 0 solves u² = ru + 2b. At r = 0 it is 2σ√ε."""
     gap, sigma, epsilon, r = *map(positive, ("Delta", "sigma", "epsilon")), nonnegative("r")
     stated = square_root_law(gap, sigma, epsilon, r).xreplace({sympy.Float(0.5): sympy.S.Half})
-    u, b = stated / gap, 2 * sigma**2 * epsilon / gap**2
+    u = stated / gap
+    b = 2 * sigma**2 * epsilon / gap**2
     symbolic.equal("u solves the equation", u**2, r * u + 2 * b)
     symbolic.positive("u is positive", u)
     symbolic.equal("at r = 0", gap * u.subs(r, 0), 2 * sigma * sympy.sqrt(epsilon))
@@ -59,7 +61,8 @@ def test_the_constant(symbolic):
 
 def test_square_root_law(simulated):
     """Once both arms are explored, regret is 2σ√(εT); p_t = 1/√t raises the constant."""
-    warm, horizon = 100, 10**6
+    warm = 100
+    horizon = 10**6
     explored = changed(
         SECTION_3, "prior", mean=[0.6, 0.5], covariance=np.eye(2) * NOISE_SD**2 / warm
     )
@@ -69,7 +72,8 @@ def test_square_root_law(simulated):
     for (name, schedule), constant, rival in zip(
         schedules.items(), predicted, predicted[::-1], strict=True
     ):
-        policy, runs = worst_case(0, EPSILON) | schedule, simulated.size(100, 1000)
+        policy = worst_case(0, EPSILON) | schedule
+        runs = simulated.size(usual=100, thorough=1000)
         regret = simulated.trace(explored, policy, runs, [horizon]).regret[:, 0]
         label = f"regret/√T of the worst case at α = 0, ε = 2, T = 10⁶, {name}"
         measured = simulated.unbounded(label, (regret + GAP * warm) / math.sqrt(horizon), horizon)

@@ -49,7 +49,8 @@ OPENING = {"exploration": {"rate": 1, "decay": 0, "until": 500}}
 @pytest.mark.discharges(1)
 def test_mapping(symbolic):
     """f(Π) is a law, picks arm 2 with probability above 1 − 1/r, and has the stated divergence."""
-    p, r = between(0, 1, "p"), above(1, "r")
+    p = between(0, 1, "p")
+    r = above(1, "r")
     on_1, on_2 = formulas.theorem_1_weights(1 - p, r)
     symbolic.equal("f(Π) has total mass 1", p * on_1 + (1 - p) * on_2, 1)
     symbolic.positive("Q(Ω₂) > 1 − 1/r", (1 - p) * on_2 - (1 - 1 / r))
@@ -65,7 +66,8 @@ def test_mapping(symbolic):
 @pytest.mark.discharges(2)
 def test_divergence_is_below_the_bound(symbolic):
     """D is convex in p, from D(0) = 0 to D(1⁻) = B. So D(p) ≤ pB < B."""
-    p, r = between(0, 1, "p"), above(1, "r")
+    p = between(0, 1, "p")
+    r = above(1, "r")
     delta = positive("delta")  # 1 − p, as a bare symbol to differentiate by
     for alpha in POSITIVE_ALPHAS:
         divergence = formulas.theorem_1_divergence(sympy, alpha, delta, r)
@@ -94,7 +96,8 @@ def test_largest_r(symbolic):
 
     check_r_star(above(1, "alpha"), positive("epsilon"))
     check_r_star(1, positive("epsilon"))
-    alpha, r = between(0, 1, "alpha"), above(1, "r")
+    alpha = between(0, 1, "alpha")
+    r = above(1, "r")
     ceiling = 1 / (alpha * (1 - alpha))
     check_r_star(alpha, between(0, ceiling, "epsilon"))
     symbolic.positive(
@@ -108,7 +111,8 @@ def test_budget_is_strict(certified):
         for deviations, exact in [(z, True) for z in (-3, 0, 3, 40, 70)] + [(3000, False)]:
 
             def spent_and_budget():
-                delta, epsilon = normal_tail(deviations), ball(0.1)
+                delta = normal_tail(deviations)
+                epsilon = ball(0.1)
                 r_star = formulas.theorem_1_r(ARB, ball(alpha), epsilon)
                 factors = formulas.theorem_1_weights(
                     delta, r_star if exact else ball(theorem_1_r(alpha, 0.1))
@@ -143,7 +147,8 @@ def test_budget_is_strict(certified):
 def test_closed_form_against_integration(numeric):
     """Integrating the constructed density gives the closed form, for each kind of posterior."""
     for kind, posterior in POSTERIORS.items():
-        delta, mapping = wrong_mass(posterior), theorem_1_mapping(posterior, 1.25)
+        delta = wrong_mass(posterior)
+        mapping = theorem_1_mapping(posterior, 1.25)
         for alpha in (0.5, 1, 2):
             direct = integrate_mapping(
                 numeric, mapping, formulas.theorem_1_weights(delta, arb(1.25)), alpha
@@ -161,7 +166,7 @@ def test_closed_form_against_integration(numeric):
                 "the mapping's own float divergence against integration",
                 mapping.divergence(alpha),
                 direct,
-                1e-12,
+                tolerance=1e-12,
                 posterior=kind,
             )
 
@@ -173,15 +178,19 @@ def test_far_tails(numeric):
         if posterior.log_region_masses()[1] < -800:
             mapping = theorem_1_mapping(posterior, 1.25)
             found = np.exp(mapping.log_region_masses())
-            numeric.agree("masses at r = 1.25 against (1/r, 1 − 1/r)", found, [0.8, 0.2], 1e-14)
+            numeric.agree(
+                "masses at r = 1.25 against (1/r, 1 − 1/r)", found, [0.8, 0.2], tolerance=1e-14
+            )
             bound = formulas.theorem_1_bound(math, 2, 1.25)
-            numeric.agree("D_2 against B", mapping.divergence(2), bound, 1e-14, posterior=kind)
+            numeric.agree(
+                "D_2 against B", mapping.divergence(2), bound, tolerance=1e-14, posterior=kind
+            )
     found = theorem_1_mapping(FinitePosterior([[0.4, 0.6]], [1]), 1.25).log_region_masses()
-    numeric.agree("with no mass on Ω₁, nothing moves", np.exp(found), [0, 1], 0)
+    numeric.agree("with no mass on Ω₁, nothing moves", np.exp(found), [0, 1], tolerance=0)
     for alpha, epsilon in ((0.5, 4), (0.25, 5.5), (0.75, 5.5)):
-        numeric.agree("r* = ∞ once εα(1−α) ≥ 1", theorem_1_r(alpha, epsilon), math.inf, 0)
+        numeric.agree("r* = ∞ once εα(1−α) ≥ 1", theorem_1_r(alpha, epsilon), math.inf, tolerance=0)
         numeric.less("r* < ∞ just before", theorem_1_r(alpha, 0.96 * epsilon), math.inf)
-    numeric.agree("r* at a budget below rounding", theorem_1_r(1, 1e-30), 1, 0)
+    numeric.agree("r* at a budget below rounding", theorem_1_r(1, 1e-30), 1, tolerance=0)
 
 
 def test_draws_follow_the_density(simulated):
@@ -206,7 +215,8 @@ def test_exact_regret(numeric):
 
 def check_floor(simulated, name, problem, policy, records, start):
     """From step `start` on, regret per step is Δ(1 − 1/r*) for `policy`'s α and ε."""
-    end, gap = records.steps[-1], np.ptp(problem["bandit"]["means"])
+    end = records.steps[-1]
+    gap = np.ptp(problem["bandit"]["means"])
     label = f"regret per step at α = {policy['alpha']}, ε = {policy['epsilon']} ({name})"
     rate = simulated.per_step(label, during(records, start, end), end - start, gap)
     floor = gap * (1 - 1 / theorem_1_r(policy["alpha"], policy["epsilon"]))
@@ -216,20 +226,19 @@ def check_floor(simulated, name, problem, policy, records, start):
 
 def test_linear_regret(simulated):
     """On the compiled shortcut, regret per step settles on Δ(1 − 1/r*), within the budget."""
-    horizon = simulated.size(10**5, 10**6)
+    horizon = simulated.size(usual=10**5, thorough=10**6)
     for problem, alpha in ((SECTION_3, 0.5), (SECTION_3, 1), (SECTION_3, 2), (COINS, 2)):
-        name, policy = (
-            "Section 3's bandit" if problem is SECTION_3 else "coins",
-            theorem_1(alpha, 0.1),
-        )
-        records = simulated.trace(problem, policy | OPENING, 20, log_spaced(horizon))
+        name = "Section 3's bandit" if problem is SECTION_3 else "coins"
+        policy = theorem_1(alpha, 0.1)
+        records = simulated.trace(problem, policy | OPENING, runs=20, steps=log_spaced(horizon))
         check_floor(simulated, name, problem, policy, records, horizon // 10)
-        r_star, states = theorem_1_r(alpha, 0.1), posteriors(problem, records)
+        r_star = theorem_1_r(alpha, 0.1)
+        states = posteriors(problem, records)
         spent = max(theorem_1_mapping(state, r_star).divergence(alpha) for state in states)
         simulated.increasing(spent, 0.1 * (1 + 1e-12))  # the margin ε − D is below rounding
         with simulated.near_miss(f"80% of the floor, at α = {alpha} on {name}"):
             records = simulated.trace(
-                problem, falling_short(policy) | OPENING, 20, log_spaced(horizon)
+                problem, falling_short(policy) | OPENING, runs=20, steps=log_spaced(horizon)
             )
             check_floor(simulated, name, problem, policy, records, horizon // 10)
     simulated.headline("regret per step at α = 1, ε = 0.1 (Section 3's bandit)")
@@ -239,7 +248,8 @@ def test_on_the_real_mapping(simulated):
     """Drawing whole mean vectors from f(Π) at every step gives that floor, for each posterior."""
     # Wide gaps settle the posterior within 100 steps. A fifth of the floor is 0.17Δ, and after
     # 1600 more the interval's reach and 5 standard errors come to 0.13Δ.
-    policy, steps = theorem_1(1, 2), [100, simulated.size(1700, 17000)]
+    policy = theorem_1(1, 2)
+    steps = [100, simulated.size(usual=1700, thorough=17000)]
     atoms = [[0.95, 0.05], [0.3, 0.6], [0.05, 0.95]]
     problems = {
         "Gaussian": changed(SECTION_3, "bandit", means=[1.5, 0.5]),
@@ -252,23 +262,28 @@ def test_on_the_real_mapping(simulated):
         ),
     }
     for kind, problem in problems.items():
-        records = simulated.trace(problem, policy, 1, steps, reference=True)
+        records = simulated.trace(problem, policy, runs=1, steps=steps, reference=True)
         check_floor(simulated, f"f(Π) itself, {kind}", problem, policy, records, steps[0])
     with simulated.near_miss("80% of the floor"):
-        records = simulated.trace(problem, falling_short(policy), 1, steps, reference=True)
+        records = simulated.trace(
+            problem, falling_short(policy), runs=1, steps=steps, reference=True
+        )
         check_floor(simulated, "f(Π) itself", problem, policy, records, steps[0])
 
 
 def test_a_tenth_of_the_steps(simulated):
     """T/10 steps of f and then exact sampling still cost a tenth of the floor."""
-    horizon, floor = simulated.size(10**5, 10**6), GAP * (1 - 1 / theorem_1_r(1, 1)) / 10
+    horizon = simulated.size(usual=10**5, thorough=10**6)
+    floor = GAP * (1 - 1 / theorem_1_r(1, 1)) / 10
 
     def check(steps_of_f):
-        opening = simulated.trace(SECTION_3, theorem_1(1, 1) | OPENING, 20, [steps_of_f])
+        opening = simulated.trace(SECTION_3, theorem_1(1, 1) | OPENING, runs=20, steps=[steps_of_f])
         regrets = opening.regret[:, 0]
         for run, state in enumerate(posteriors(SECTION_3, opening)):
             resumed = changed(SECTION_3, "prior", mean=state.mean, covariance=state.covariance)
-            regrets[run] += simulated.trace(resumed, EXACT, 1, [horizon - steps_of_f]).regret.item()
+            regrets[run] += simulated.trace(
+                resumed, EXACT, runs=1, steps=[horizon - steps_of_f]
+            ).regret.item()
         label = "regret per step over all T, with f at α = 1, ε = 1 for the first tenth"
         rate = simulated.per_step(label, regrets, horizon, GAP)
         simulated.linear(rate, floor)

@@ -45,7 +45,8 @@ SAMPLER = {"sampler": "theorem-2"}
 @pytest.mark.discharges(1, 2)
 def test_divergence(symbolic):
     """The error is (1 − z^α)/(α(1−α)). It falls as z rises, and is ε at z*."""
-    u, z = positive("u"), positive("z")
+    u = positive("u")
+    z = positive("z")
     for alpha in ALPHAS_BELOW_1:
         symbolic.limit("g(0⁺) = 1/(1−α)", generator(alpha, u), u, 0, sympy.S.One / (1 - alpha))
         divergence = formulas.theorem_2_divergence(sympy, alpha, z)
@@ -73,16 +74,20 @@ def test_divergence(symbolic):
 
 def test_z_is_invariant(symbolic):
     """A reward of arm 2 leaves z alone if M₂ has two values, or if a Gaussian has Σ₁₂ = Σ₂₂."""
-    z, weight = between(0, 1, "z"), between(0, 1, "weight")
+    z = between(0, 1, "z")
+    weight = between(0, 1, "weight")
     likelihood = sympy.diag(positive("likelihood_1"), positive("likelihood_2"))
     joint = sympy.Matrix([z, 1 - z]) * sympy.Matrix([[weight, 1 - weight]]) * likelihood
     symbolic.equal("z after any reward, where M₂ has two values", sum(joint[0, :]) / sum(joint), z)
 
-    mean, covariance = real_vector(2, "mu"), symmetric_matrix(2, "Sigma")
-    reward, noise_variance = real("y"), positive("noise_variance")
+    mean = real_vector(2, "mu")
+    covariance = symmetric_matrix(2, "Sigma")
+    reward = real("y")
+    noise_variance = positive("noise_variance")
     new_mean, new_covariance = formulas.gaussian_update(mean, covariance, 1, reward, noise_variance)
     gap = sympy.Matrix([1, -1])
-    moved, narrowed = gap.dot(new_mean - mean), gap.dot((covariance - new_covariance) * gap)
+    moved = gap.dot(new_mean - mean)
+    narrowed = gap.dot((covariance - new_covariance) * gap)
     sigma_12, sigma_22 = covariance[:, 1]
     symbolic.equal(
         "the gap's mean moves with Σ₁₂ − Σ₂₂",
@@ -127,7 +132,8 @@ def test_budget_is_strict(certified):
 def test_closed_form_against_integration(numeric):
     """Integrating the conditioned density gives the closed form, for each kind of posterior."""
     for kind, posterior in POSTERIORS.items():
-        z, mapping = wrong_mass(posterior), theorem_2_mapping(posterior)
+        z = wrong_mass(posterior)
+        mapping = theorem_2_mapping(posterior)
         for alpha in (-1, 0, 0.5):
             direct = integrate_mapping(numeric, mapping, (arb(0), 1 / z), alpha)
             closed = to_mpf(formulas.theorem_2_divergence(ARB, arb(alpha), z))
@@ -138,7 +144,7 @@ def test_closed_form_against_integration(numeric):
                 "the mapping's own float divergence against integration",
                 mapping.divergence(alpha),
                 direct,
-                1e-12,
+                tolerance=1e-12,
                 posterior=kind,
             )
 
@@ -148,16 +154,21 @@ def test_when_z_is_1(numeric):
     posterior = FinitePosterior([[0.6, 0.5], [0.4, 0.5], [0.1, 0.5]], [0, 0.25, 0.75])
     mapping = theorem_2_mapping(posterior)
     masses = np.exp(mapping.log_density(posterior.atoms))
-    numeric.agree("f(Π) against Π", masses, [0, 0.25, 0.75], 1e-14)
+    numeric.agree("f(Π) against Π", masses, [0, 0.25, 0.75], tolerance=1e-14)
     for alpha in (-1, 0, 0.5):
-        numeric.agree("D_α against 0", mapping.divergence(alpha), 0, 1e-14, 1, alpha=alpha)
+        numeric.agree(
+            "D_α against 0", mapping.divergence(alpha), 0, tolerance=1e-14, scale=1, alpha=alpha
+        )
 
 
 def test_exact_regret(numeric):
     """The exact expected regret is ΔT."""
     curve = checked_regret_curve(numeric, lambda delta: 1.0, theorem_2_mapping, GAP)
     numeric.agree(
-        "regret against ΔT, at every T to 10⁴", curve, GAP * np.arange(1, HORIZON + 1), 1e-12
+        "regret against ΔT, at every T to 10⁴",
+        curve,
+        GAP * np.arange(1, HORIZON + 1),
+        tolerance=1e-12,
     )
 
 
@@ -170,7 +181,7 @@ def check_stuck(simulated, name, problem, policy, runs, steps, reference=False):
     """Regret per step is Δ, and the error never moves."""
     records = simulated.trace(problem, policy, runs, steps, reference)
     label = f"regret per step over {steps[-1]} steps ({name})"
-    rate = simulated.per_step(label, during(records, 0, steps[-1]), steps[-1], GAP)
+    rate = simulated.per_step(label, during(records, 0, steps[-1]), steps=steps[-1], most=GAP)
     simulated.linear(rate, GAP)
     epsilon = 0.15 if problem is TWO_MODELS else 0.1  # z is 0.9 for one, and 0.945 for the other
     for alpha in (-1, 0, 0.25):
@@ -185,7 +196,7 @@ def check_stuck(simulated, name, problem, policy, runs, steps, reference=False):
 
 def test_linear_regret(simulated):
     """On the compiled shortcut, regret per step is Δ, and the error stays below ε = 0.1."""
-    sizes = 20, log_spaced(simulated.size(10**5, 10**6))
+    sizes = 20, log_spaced(simulated.size(usual=10**5, thorough=10**6))
     name = "Gaussian prior with Σ₁₂ = Σ₂₂"
     simulated.headline(check_stuck(simulated, name, INDEPENDENT_GAP, SAMPLER, *sizes))
     with simulated.near_miss("80% of the floor"):
@@ -194,7 +205,7 @@ def test_linear_regret(simulated):
 
 def test_on_the_real_mapping(simulated):
     """Drawing whole mean vectors from f(Π) at every step never picks arm 1 either."""
-    sizes = 1, [1, 10, 100, simulated.size(1000, 10**4)]
+    sizes = 1, [1, 10, 100, simulated.size(usual=1000, thorough=10**4)]
     for kind, problem in (("Gaussian", INDEPENDENT_GAP), ("two models", TWO_MODELS)):
         check_stuck(simulated, f"f(Π) itself, {kind}", problem, SAMPLER, *sizes, reference=True)
     with simulated.near_miss("80% of the floor"):

@@ -39,7 +39,8 @@ def test_alpha_of_1_or_more(symbolic):
 def test_one_pull_can_break_any_budget(symbolic):
     """With independent Gaussian arms, a low reward takes z to 0, and the error to its supremum."""
     prior = real_vector(2, "mu"), sympy.diag(positive("Sigma_11"), positive("Sigma_22"))
-    y, noise_variance = real("y"), positive("noise_variance")
+    y = real("y")
+    noise_variance = positive("noise_variance")
     mean, covariance = formulas.gaussian_update(*prior, 1, y, noise_variance)
     gap = sympy.Matrix([-1, 1])
     lead = gap.dot(mean) / sympy.sqrt(sympy.factor(gap.dot(covariance * gap)))
@@ -63,10 +64,8 @@ def test_z_moves_without_independence(numeric):
     spent = {}
     for name, problem in (("Section 3's prior", SECTION_3), ("a prior sure of arm 1", confident)):
         for pulls, state in ((0, prior_of(problem)), (100, prior_of(problem).update(1, 0.5, 100))):
-            label, z = (
-                f"z after {pulls} pulls of arm 2, {name}",
-                math.exp(state.log_region_masses()[1]),
-            )
+            label = f"z after {pulls} pulls of arm 2, {name}"
+            z = math.exp(state.log_region_masses()[1])
             numeric.record(label, z, against="z* is 0.1353 at α = 0, ε = 2")
             spent[name, pulls] = theorem_2_mapping(state).divergence(0)
         numeric.less("D_0 grows over 100 pulls", spent[name, 0], spent[name, 100], prior=name)
@@ -107,6 +106,6 @@ def test_a_smaller_z_only_delays_it(numeric):
     # The log odds fall a place with probability 0.4, so they ever fall n with (0.4/0.6)ⁿ.
     places = math.ceil(math.log(z_star / (1 - z_star)) / math.log(0.6 / 0.4))
     floor = GAP * (0.4 / 0.6) ** places
-    numeric.at_most("regret per step reaches Δ·P(stuck)", floor, curve[-1] - curve[-2], 1e-9)
+    numeric.at_most("regret per step reaches Δ·P(stuck)", floor, curve[-1] - curve[-2], slack=1e-9)
     last = f"exact regret of step 10⁴ is {curve[-1] - curve[-2]:.4g}"
     numeric.record("Δ·P(stuck) at α = 0, ε = 0.1", floor, against=last)

@@ -61,7 +61,9 @@ def lower_bound(alpha, delta, q):
 @pytest.mark.discharges(3)
 def test_envelopes(symbolic):
     """d_α(δ, q) exceeds an increasing function of q that equals ε at the envelope, which → 0."""
-    delta, q, epsilon = between(0, 1, "delta"), between(0, 1, "q"), positive("epsilon")
+    delta = between(0, 1, "delta")
+    q = between(0, 1, "q")
+    epsilon = positive("epsilon")
     # Both terms dropped at α = 0 are divergences, the second by Theorem 2's formula.
     dropped = two_point_divergence(sympy, 0, sympy.S.Half, q) - (1 - q) * sympy.log(1 - delta)
     symbolic.equal(
@@ -97,7 +99,8 @@ def test_worst_case_is_inside_the_envelope(certified):
             log_q, _ = worst_log_masses(alpha, 2, log_delta, log_complement(log_delta))
 
             # log δ is as large as 5·10⁶, so a float holds q to about 10⁻⁹.
-            below, above = arb(log_q - 1e-7), arb(log_q + 1e-7)
+            below = arb(log_q - 1e-7)
+            above = arb(log_q + 1e-7)
 
             def spent(log_q):
                 return two_point_divergence(ARB, ball(alpha), normal_tail(deviations), log_q.exp())
@@ -146,7 +149,7 @@ def forced_curve():
 def test_exact_regret(numeric):
     """With two models, exact regret per step stays at Δ unforced, and falls with p_t = 1/√t."""
     stuck = checked_regret_curve(numeric, q_max, lambda state: worst_case_mapping(state, 0, 2), GAP)
-    numeric.agree("unforced regret against ΔT", stuck[-1], GAP * HORIZON, 1e-12)
+    numeric.agree("unforced regret against ΔT", stuck[-1], GAP * HORIZON, tolerance=1e-12)
     rates = np.diff(forced_curve()[[99, 999, 9999]]) / [900, 9000]
     numeric.less("forced regret per step falls", [rates[1], rates[0]], [rates[0], GAP])
     label = "exact regret at α = 0, ε = 2, p_t = 1/√t, T = 10000"
@@ -157,9 +160,9 @@ def test_simulator_against_exact_regret(simulated):
     """The compiled worst case with forced exploration has the regret that the recursion gives."""
 
     def check(schedule):
-        records = simulated.trace(TWO_MODELS, worst_case(0) | schedule, 2000, [2000])
+        records = simulated.trace(TWO_MODELS, worst_case(0) | schedule, runs=2000, steps=[2000])
         label = "regret on two models at α = 0, ε = 2, p_t = 1/√t, T = 2000"
-        regret = simulated.bounded(label, records.regret[:, 0], GAP * 2000, 2000)
+        regret = simulated.bounded(label, records.regret[:, 0], most=GAP * 2000, horizon=2000)
         simulated.covers(regret, forced_curve()[1999])
 
     check(ROOT_SCHEDULE)

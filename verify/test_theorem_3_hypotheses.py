@@ -26,12 +26,13 @@ from .helpers.two_models import q_max, regret_curve
 
 pytestmark = pytest.mark.claim("theorem-3.hypotheses")
 
-START, END = 10**4, 10**5
+START = 10**4
+END = 10**5
 MOST_FORCED = START**-0.5  # the largest p_t = 1/√t in the window
 
 
 def check_floor(simulated, case, problem, policy, floor):
-    records = simulated.trace(problem, policy, 20, [START, END])
+    records = simulated.trace(problem, policy, runs=20, steps=[START, END])
     label = f"regret per step in steps {START + 1} to {END}, {case}"
     simulated.linear(
         simulated.per_step(label, during(records, START, END), END - START, GAP), floor
@@ -41,7 +42,8 @@ def check_floor(simulated, case, problem, policy, floor):
 
 def test_positive_alpha(simulated):
     """At α = 1, Theorem 1's mapping keeps its floor under forced exploration."""
-    policy, case = theorem_1(1, 0.1) | ROOT_SCHEDULE, "forced, at α = 1, ε = 0.1"
+    policy = theorem_1(1, 0.1) | ROOT_SCHEDULE
+    case = "forced, at α = 1, ε = 0.1"
     floor = GAP * (1 - 1 / theorem_1_r(1, 0.1))
     simulated.headline(check_floor(simulated, case, SECTION_3, policy, floor))
     with simulated.near_miss("80% of the floor"):
@@ -57,7 +59,7 @@ def test_summable_schedule(numeric):
         "∏(1 − p_t) to 10⁶ against Euler's formula",
         np.prod(1 - 0.5 / np.arange(1, 10**6) ** 2),
         never,
-        1e-6,
+        tolerance=1e-6,
     )
     numeric.less("regret per step is above Δ·∏(1 − p_t)", GAP * never, np.diff(curve))
     numeric.record(
@@ -81,7 +83,8 @@ def test_constant_schedule(simulated):
 
 def test_prior_that_excludes_the_best_arm(simulated):
     """If the prior has no mass on Ω₁, exact sampling pulls arm 1 only when forced."""
-    problem, case = changed(TWO_MODELS, "prior", atoms=[[0.45, 0.5], [0.4, 0.5]]), "with Π(Ω₁) = 0"
+    problem = changed(TWO_MODELS, "prior", atoms=[[0.45, 0.5], [0.4, 0.5]])
+    case = "with Π(Ω₁) = 0"
     floor = GAP * (1 - MOST_FORCED / 2)
     check_floor(simulated, case, problem, EXACT | ROOT_SCHEDULE, floor)
     with simulated.near_miss("80% of the floor"):

@@ -23,12 +23,10 @@ def test_best_arm_laws(numeric):
     @numeric.search(arms=st.integers(2, 10), decades=st.floats(0.1, 100), rng=RNGS)
     def _(arms, decades, rng):
         delta = 10**-decades
-        p, q = (
-            np.append(1 - delta, delta * rng.dirichlet(np.ones(arms - 1))),
-            rng.dirichlet(np.ones(arms)),
-        )
+        p = np.append(1 - delta, delta * rng.dirichlet(np.ones(arms - 1)))
+        q = rng.dirichlet(np.ones(arms))
         q_max = max_wrong_probability(0, finite_divergence(0, p, q), delta)
-        numeric.at_most(label, abs(p - q).sum() / 2, q_max, 1e-9)
+        numeric.at_most(label, abs(p - q).sum() / 2, q_max, slack=1e-9)
 
     numeric.headline(label)
 
@@ -49,6 +47,6 @@ def test_not_for_the_laws_of_the_means(numeric):
             "TV(Z,Π) by integration, at spreads down to 10⁻⁶",
             abs(p - z).sum() * spread * spacing / 2,
             distance,
-            10 * spacing**2,
+            tolerance=10 * spacing**2,
         )
     numeric.record("TV(Z,Π) for one arm", distance, against="the same at every spread")

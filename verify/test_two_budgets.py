@@ -34,7 +34,9 @@ def with_mass(first):
 @pytest.mark.discharges(1)
 def test_the_least_probability(symbolic):
     """d_α(π, q) exceeds a falling function of q, which equals ε at the stated floor."""
-    mass, q, epsilon = between(0, 1, "pi"), between(0, 1, "q"), positive("epsilon")
+    mass = between(0, 1, "pi")
+    q = between(0, 1, "q")
+    epsilon = positive("epsilon")
 
     def lower_bound(alpha, q):
         if alpha == 1:
@@ -63,7 +65,9 @@ def test_the_least_probability(symbolic):
 @pytest.mark.discharges(5)
 def test_the_mappings_terms(symbolic):
     """Arm 1's term is ε. As π → 0, both of the mapping's conditions come to hold."""
-    alpha, epsilon, mass = above(1, "alpha"), positive("epsilon"), positive("pi")
+    alpha = above(1, "alpha")
+    epsilon = positive("epsilon")
+    mass = positive("pi")
     q = formulas.two_budget_probability(alpha, epsilon, mass)
     term = mass**alpha * q ** (1 - alpha) / (alpha * (alpha - 1))
     symbolic.equal("arm 1's term", term, epsilon)
@@ -81,13 +85,16 @@ def test_the_mappings_terms(symbolic):
 def test_mapping_against_integration(numeric):
     """By direct integration, the mapping is within ε = 4 at α₁ = 2, and at α₂ = −1."""
     for kind, posterior in POSTERIORS.items():
-        mass, mapping = 1 - wrong_mass(posterior), two_budget_mapping(posterior, 2, -1, 4)
+        mass = 1 - wrong_mass(posterior)
+        mapping = two_budget_mapping(posterior, 2, -1, 4)
         q = formulas.two_budget_probability(arb(2), arb(4), mass)
         for alpha in (2, -1):
             direct = integrate_mapping(numeric, mapping, (q / mass, (1 - q) / (1 - mass)), alpha)
             numeric.less("the integrated error is below ε", direct, 4, posterior=kind, alpha=alpha)
             found = mapping.divergence(alpha)
-            numeric.agree("the mapping's own divergence", found, direct, 1e-12, posterior=kind)
+            numeric.agree(
+                "the mapping's own divergence", found, direct, tolerance=1e-12, posterior=kind
+            )
 
 
 def test_the_mapping_everywhere(numeric):
@@ -106,15 +113,17 @@ def test_the_mapping_everywhere(numeric):
         stated = formulas.two_budget_probability(high, epsilon, mass)
         applies = stated <= mass and formulas.theorem_2_divergence(math, low, 1 - mass) <= epsilon
         # log q is as low as −450, so its rounding moves q by 10⁻¹³, and its fifth power by more.
-        numeric.agree("q against the note", q, stated if applies else mass, 1e-11)
+        numeric.agree("q against the note", q, stated if applies else mass, tolerance=1e-11)
         spent = [mapping.divergence(high), mapping.divergence(low), mapping.divergence(1) / high]
-        numeric.at_most("each error, over ε, is at most 1", np.divide(spent, epsilon), 1, 1e-11)
+        numeric.at_most(
+            "each error, over ε, is at most 1", np.divide(spent, epsilon), 1, slack=1e-11
+        )
         floor = formulas.least_probability(math, high, epsilon, mass)
-        numeric.at_most("q is above the floor", floor / q, 1, 1e-11)
+        numeric.at_most("q is above the floor", floor / q, 1, slack=1e-11)
 
     # Here the second budget allows any cut, but the note's q would raise the first arm's mass.
     found = two_budget_mapping(with_mass(0.115), 1.1, 0, 1).log_region_masses()[0]
-    numeric.agree("q against the note", math.exp(found), 0.115, 1e-11)
+    numeric.agree("q against the note", math.exp(found), 0.115, tolerance=1e-11)
 
 
 def test_draws_follow_the_density(simulated):
@@ -161,7 +170,9 @@ def test_the_wait(numeric):
         early, late = (log_expected_wait(alpha, pulls, start * each) for each in (1, 2))
         predicted = 1 - (1 + 1 / pulls) * (1 - 1 / claimed)
         label = "the wait's slope in log T, against step 8's, with arm 2 known"
-        numeric.agree(label, (late - early) / start, predicted, 1e-3, 1, alpha=alpha, n=pulls)
+        numeric.agree(
+            label, (late - early) / start, predicted, tolerance=1e-3, scale=1, alpha=alpha, n=pulls
+        )
 
     for alpha, pulls in ((2, 100), (3, 20)):
         check(alpha, pulls, alpha)
@@ -180,7 +191,8 @@ def test_exact_regret(numeric):
             return math.exp(mapping.log_region_masses()[1])
 
         period = odds ** (alpha / (alpha - 1))
-        early, late = round(8000 / period), 8000
+        early = round(8000 / period)
+        late = 8000
         steps = np.diff(regret_on_lattice(odds / (1 + odds), 0.1, wrong_probability, late + 1))
         return 1 + math.log(steps[late - 1] / steps[early - 1]) / math.log(period)
 

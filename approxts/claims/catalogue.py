@@ -52,6 +52,8 @@ class Catalogue(BaseModel):
 
 
 class Collector:
+    """The plugin that builds the catalogue, and applies --claim."""
+
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         self.items: list[tuple[str, pytest.Function]] = []
@@ -62,12 +64,15 @@ class Collector:
     def pytest_pycollect_makeitem(self) -> Generator[None, object, object]:
         """This sees every check in a file, even those that the command line then leaves out."""
         made = yield
-        for item in made if isinstance(made, list) else []:
-            if isinstance(item, pytest.Function) and (marker := item.get_closest_marker("claim")):
+        items = made if isinstance(made, list) else []
+        for item in items:
+            marker = item.get_closest_marker("claim")
+            if marker and isinstance(item, pytest.Function):
                 self.items.append((marker.args[0], item))
         return made
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """Leave out what --claim does not need, and order the rest."""
         try:
             self.catalogue = self._catalogue()
             dropped = self._unwanted(items)
@@ -75,7 +80,9 @@ class Collector:
             if not hasattr(self.config, "workerinput"):
                 raise pytest.UsageError(str(error)) from None
             # A worker that raises is reported as a crash, so its controller does the telling.
-            self.catalogue, self.mistake, dropped = None, str(error), list(items)
+            self.catalogue = None
+            self.mistake = str(error)
+            dropped = list(items)
         if dropped:
             self.config.hook.pytest_deselected(items=dropped)
             items[:] = [item for item in items if item not in dropped]
@@ -136,8 +143,12 @@ class Collector:
             known = ", ".join(claim.id for claim in claims)
             raise InputError(f"--claim must be one of {known}; not {min(unknown)!r}")
         needed = with_foundations(claims, wanted)
-        kinds = [(name, item.stash[CHECK].kind) for name, item in self.items if name in needed]
-        needed |= with_foundations(claims, filter(None, (voucher(claims, *each) for each in kinds)))
+        vouchers = {
+            voucher(claims, name, item.stash[CHECK].kind)
+            for name, item in self.items
+            if name in needed
+        }
+        needed |= with_foundations(claims, [name for name in vouchers if name])
         kept = {item for name, item in self.items if name in needed}
         return [item for item in items if item not in kept]
 

@@ -33,6 +33,7 @@ class Proofs(NamedTuple):
 
 
 def runs_coq(config: pytest.Config) -> bool:
+    """Whether Coq is installed, and --no-prove was not given."""
     return config.option.prove is not False and coq.is_installed()
 
 

@@ -14,11 +14,13 @@ def load_paper(folder: Path) -> Paper:
     conftest = folder.resolve() / "conftest.py"
     if not conftest.is_file():
         raise InputError(f"paper must be a folder with a conftest.py, and {folder} is not")
+    # As for pytest, the import starts from the first folder that is not a package.
     root = next(parent for parent in conftest.parents if not (parent / "__init__.py").exists())
     sys.path.insert(0, str(root))
+    module_name = ".".join(conftest.relative_to(root).with_suffix("").parts)
     try:
-        module = importlib.import_module(".".join(conftest.relative_to(root).with_suffix("").parts))
-        paper = module.pytest_approxts_paper() if hasattr(module, "pytest_approxts_paper") else None
+        hook = getattr(importlib.import_module(module_name), "pytest_approxts_paper", None)
+        paper = hook() if hook else None
     except Exception as error:
         raise InputError(f"{conftest} raised {described(error)}") from error
     if not isinstance(paper, Paper):

@@ -14,16 +14,25 @@ MOST_NOTE_BYTES = 2**20
 
 
 def title_of(markdown: str) -> str:
+    """The heading on the first line, or nothing if that is no heading."""
     first_line = markdown.lstrip().partition("\n")[0]
     return first_line[2:].strip() if first_line.startswith("# ") else ""
 
 
 class Drawing(Protocol):
-    def save(self, folder: Path, name: str) -> None: ...
+    """What `PaperFigure.draw` returns, such as a `Plot`."""
+
+    def save(self, folder: Path, name: str) -> None:
+        """Write its files into `folder`, with `name` as their stem."""
 
 
 class PaperFigure(NamedTuple):
-    """A figure that claims can show. `draw` returns a `Plot`, and only a report calls it."""
+    """A figure that a claim's page can show.
+
+    Attributes:
+        draw: A function of no arguments that returns a `Plot`. It is called only for a report.
+        caption: The text under the figure.
+    """
 
     draw: Callable[[], Drawing]
     caption: str
@@ -31,29 +40,63 @@ class PaperFigure(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Paper:
-    """A set of claims, and where to find what goes with them. See docs/follow-up.md."""
+    """A set of claims, and where to find what goes with them.
+
+    Return one from `pytest_approxts_paper` in a conftest.py. All arguments are given by name.
+
+    Args:
+        title: It heads the report, and tells this paper's results files from another's.
+        claims: The claims, each after all that it rests on.
+        about: The paragraph that opens the report.
+        notes: The folder that holds `<id>.md` for each claim.
+        figures: Each figure that a claim can show, by name.
+        proofs: A folder of Coq files.
+        generated_proofs: A function that returns more Coq files, as text by file name.
+        recorded: The results file that each run must reproduce. It also gives Coq's results to a
+            run without Coq.
+        command: What reruns the checks. By default it is pytest on their folder.
+        formulas: A module of closed forms. The report shows those that each check calls.
+        url: Where to read the paper.
+        citation: The paper's reference.
+        install: The shell commands that set up a rerun.
+        terms: A paragraph that defines the symbols in the claims' statements.
+        trusted: Sentences on what no check can show, such as who wrote the proofs.
+        order: Ids in the paper's order. Other claims follow as they are declared.
+        highlights: The ids of the additions that the summary and the first page quote.
+        guides: Markdown pages for the report. Newcomers are sent to the first.
+        api: The name of a module whose public names get a reference page.
+        redirects: For a check that is gone, as (claim id, check name), the claim to see instead.
+
+    Raises:
+        InputError: If a claim is repeated or precedes one that it rests on, an id names no claim,
+            `url` is not a web address, or `notes` is not a folder.
+
+    Example:
+        >>> import approxts
+        >>> lemma = approxts.Claim(id="lemma-1", where="§2", statement="The bound is positive.")
+        >>> approxts.Paper(title="A follow-up", claims=[lemma]).heading("lemma-1")
+        'lemma-1'
+    """
 
     title: str
-    claims: Sequence[Claim]  # each after all that it rests on
-    about: str = ""  # a sentence for the top of the report
-    notes: Path | None = None  # the folder that holds `<id>.md` for each claim
+    claims: Sequence[Claim]
+    about: str = ""
+    notes: Path | None = None
     figures: Mapping[str, PaperFigure] = field(default_factory=dict)
-    proofs: Path | None = None  # a folder of Coq files
-    generated_proofs: Callable[[], Mapping[str, str]] = dict  # more of them: text by file name
-    recorded: Path | None = None  # the results file that each run must reproduce
-    command: str | None = None  # what reruns the checks, if not pytest on their folder
-    formulas: ModuleType | None = None  # the report shows those of its functions that a check calls
-    # The rest shape the summary and the report.
-    url: str = ""  # where to read the paper
-    citation: str = ""  # its reference
-    install: str = ""  # the shell commands that set up a rerun
-    terms: str = ""  # a paragraph that defines the symbols in the claims' statements
-    trusted: Sequence[str] = ()  # sentences on what no check can show, such as who wrote the proofs
-    order: Sequence[str] = ()  # ids, as the paper has them; other claims follow as declared
-    highlights: Sequence[str] = ()  # the ids of the additions that are quoted first
-    guides: Sequence[Path] = ()  # Markdown pages to include; newcomers are sent to the first
-    api: str = ""  # a module whose public names get a reference page
-    # For the address of a check that is gone, as (claim id, check name): the claim to see instead.
+    proofs: Path | None = None
+    generated_proofs: Callable[[], Mapping[str, str]] = dict
+    recorded: Path | None = None
+    command: str | None = None
+    formulas: ModuleType | None = None
+    url: str = ""
+    citation: str = ""
+    install: str = ""
+    terms: str = ""
+    trusted: Sequence[str] = ()
+    order: Sequence[str] = ()
+    highlights: Sequence[str] = ()
+    guides: Sequence[Path] = ()
+    api: str = ""
     redirects: Mapping[tuple[str, str], str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -71,9 +114,29 @@ class Paper:
             raise InputError(f"notes must be a folder, and there is none at {self.notes}")
 
     def heading(self, name: str) -> str:
-        """The title of a claim's note, or else its id."""
+        """The title of a claim's note.
+
+        Args:
+            name: The claim's id.
+
+        Returns:
+            The note's first heading, or the id if there is none.
+        """
         return title_of(self.note(name) or "") or name
 
     def note(self, name: str) -> str | None:
-        path = Path(self.notes, f"{name}.md") if self.notes else None
-        return read_text(path, MOST_NOTE_BYTES) if path and path.is_file() else None
+        """Read a claim's note.
+
+        Args:
+            name: The claim's id.
+
+        Returns:
+            Its Markdown, or None if it has no note.
+
+        Raises:
+            InputError: If the note cannot be read, is not UTF-8, or is over 1 MiB.
+        """
+        if self.notes is None:
+            return None
+        path = Path(self.notes, f"{name}.md")
+        return read_text(path, MOST_NOTE_BYTES) if path.is_file() else None

@@ -11,12 +11,14 @@ ATTRIBUTE = "approxts_check"
 
 
 def carried_by(report: pytest.TestReport) -> Check | None:
+    """The check that a report is about, if it is about one."""
     text = getattr(report, ATTRIBUTE, None)
     return Check.model_validate_json(text) if text else None
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Function) -> Generator[None, None, None]:
+    """Copy what the evidence measured into the check, and refuse one that asserted nothing."""
     if CHECK not in item.stash:
         return (yield)
     from approxts.claims.evidence.base import Evidence  # a controller never needs NumPy
@@ -37,6 +39,7 @@ def pytest_runtest_call(item: pytest.Function) -> Generator[None, None, None]:
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Put the check, with its status and any failure, on the report."""
     report = yield
     if check := item.stash.get(CHECK, None):
         if report.failed:
@@ -62,5 +65,6 @@ def _status(error: BaseException | None) -> Status:
 
 def _message(error: BaseException) -> str:
     """The error, and the example that a search attached to it, on one line each."""
-    example = " ".join(" ".join(getattr(error, "__notes__", ())).split())
+    notes = " ".join(getattr(error, "__notes__", ()))
+    example = " ".join(notes.split())
     return f"{type(error).__name__}: {error}\n{example}".strip()

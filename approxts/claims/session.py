@@ -1,5 +1,6 @@
 """Judging one pytest session from its reports, and saying what it found."""
 
+import math
 import shutil
 import time
 from collections.abc import Generator
@@ -24,16 +25,21 @@ WIDEST_SUMMARY = 100
 
 
 class Verification:
+    """The plugin that gathers each check's outcome, and ends the run with the verdicts."""
+
     def __init__(self, config: pytest.Config, collector: Collector) -> None:
-        self.option, self.collector, self.started = config.option, collector, time.monotonic()
+        self.option = config.option
+        self.collector = collector
+        self.started = time.monotonic()
         self.found: dict[str, Check] = {}
         self.crashes: dict[str, str] = {}
         self.results: Results | None = None
         self.destination: Path | None = None
-        self.comparison: list[str] = []
+        self.remarks: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
+        """Refuse bad options before any work is done."""
         if self.option.seed < 0:
             raise pytest.UsageError(f"--seed must not be negative, not {self.option.seed}")
         if self.option.prove and not coq.is_installed():
@@ -49,46 +55,50 @@ class Verification:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self) -> Generator[None, object, object]:
+        """Report a mistake that a worker found while it collected."""
         done = yield
         if self.collector.mistake:
             raise pytest.UsageError(self.collector.mistake)
         return done
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Keep what one check found."""
         if check := carried_by(report):
             self.found[report.nodeid] = check
         elif report.failed:  # its worker died, so the report is the controller's own
             self.crashes[report.nodeid] = str(report.longrepr)
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        """Judge the claims, save the results, and let the comparison set the exit status."""
         catalogue = self.collector.catalogue
-        # With workers, -x ends the session as an interruption.
-        gave_up = 0 < (self.option.maxfail or 0) <= session.testsfailed and bool(self.found)
-        stopped = exitstatus in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERRUPTED)
-        if catalogue is None or self.option.collectonly or (stopped and not gave_up):
+        if catalogue is None or self.option.collectonly:
             return
+        # With workers, -x ends the session as an interruption, but it still gets its verdicts.
+        most_failures = self.option.maxfail or math.inf
+        gave_up = session.testsfailed >= most_failures and bool(self.found)
+        was_cut_off = exitstatus in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERRUPTED)
+        if was_cut_off and not gave_up:
+            return
+
         self.results = self._judged(catalogue)
-        unsaved = self._save(self.results)
-        recorded = self._compare(self.results, catalogue.recorded)
         formal = [check for check in self.found.values() if check.kind == "formal"]
         if formal and not runs_coq(session.config):
-            self.comparison.insert(0, _without_coq(formal))
+            self.remarks.append(_without_coq(formal))
+        recorded = self._compare(self.results, catalogue.recorded)
         differs = recorded is not None and is_unexplained(recorded, self.results)
         if gave_up or (differs and exitstatus == pytest.ExitCode.OK):
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
-        if unsaved:
-            self.comparison.append(f"error: --results: {unsaved}")
+
+        try:
+            self._save(self.results)
+        except InputError as error:  # the verdicts are still printed
+            self.remarks.append(f"error: --results: {error}")
             session.exitstatus = session.exitstatus or pytest.ExitCode.USAGE_ERROR
 
-    def _save(self, results: Results) -> InputError | None:
-        """The error is returned, so that the verdicts are still printed."""
-        try:
-            if self.destination:
-                with staged(self.destination.parent) as scratch:
-                    (scratch / self.destination.name).write_text(results.as_text(), "utf-8")
-        except InputError as error:
-            return error
-        return None
+    def _save(self, results: Results) -> None:
+        if self.destination:
+            with staged(self.destination.parent) as scratch:
+                (scratch / self.destination.name).write_text(results.as_text(), "utf-8")
 
     def _judged(self, catalogue: Catalogue) -> Results:
         by_claim: dict[str, list[Check]] = {}
@@ -111,23 +121,25 @@ class Verification:
         )
 
     def _compare(self, results: Results, path: Path | None) -> Results | None:
+        """Remark on how `results` met the record at `path`, and return that record."""
         if path is None:
             return None
         if path.resolve() == self.destination:
-            self.comparison = ["This run is written as the recorded run."]
+            self.remarks.append("This run is written as the recorded run.")
             return None
         try:
             recorded = read_results(path)
         except InputError as error:
-            self.comparison = [f"There is no recorded run to compare with: {error}"]
+            self.remarks.append(f"There is no recorded run to compare with: {error}")
             return None
-        self.comparison = account(recorded, results)
+        self.remarks += account(recorded, results)
         return recorded
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(
         self, terminalreporter: pytest.TerminalReporter
     ) -> Generator[None, None, None]:
+        """Print the verdicts after pytest's own summary."""
         yield
         if self.results and self.collector.catalogue:
             width = min(shutil.get_terminal_size().columns, WIDEST_SUMMARY)
@@ -135,7 +147,7 @@ class Verification:
             Summary(self.results, outline, terminalreporter, width).write(
                 chosen=self.option.claim or (),
                 verbose=self.option.verbose > 0,
-                remarks=self.comparison,
+                remarks=self.remarks,
             )
 
 

@@ -12,10 +12,14 @@ Result = TypeVar("Result")
 
 
 def once(scratch: Path, name: str, compute: Callable[[], Result]) -> Result:
-    """`scratch` is the run's own temporary folder. Whoever asks second waits for the first."""
+    """The value of `compute()`, kept under `name` in `scratch`, the run's temporary folder.
+
+    Whoever asks second waits for the first.
+    """
     path = scratch / hashlib.sha256(name.encode()).hexdigest()
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            path.with_suffix(".part").write_bytes(pickle.dumps(compute()))
-            path.with_suffix(".part").replace(path)
+            unfinished = path.with_suffix(".part")  # a worker may die while it writes
+            unfinished.write_bytes(pickle.dumps(compute()))
+            unfinished.replace(path)
         return pickle.loads(path.read_bytes())

@@ -39,9 +39,12 @@ class SimulatedBandits(Simulated):
     ) -> list[Records]:
         """The same for every policy of several experiments, which then share the cores."""
 
-        sizes = {"runs": runs, "horizon": int(steps[-1])}
-        seeded = ({**each, **sizes, "seed": int(self.rng.integers(2**63))} for each in experiments)
-        return trace([load(each) for each in seeded], steps, reference)
+        horizon = int(steps[-1])
+        checked = [
+            load(each, runs=runs, horizon=horizon, seed=int(self.rng.integers(2**63)))
+            for each in experiments
+        ]
+        return trace(checked, steps, reference)
 
     def linear(self, rate: Estimate, floor: float) -> None:
         """A rate that converges to its floor reaches it, and is clear of 80% of it."""

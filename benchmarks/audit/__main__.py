@@ -35,12 +35,14 @@ def confusion(trial: Trial, repeats: int, seeds: Iterator[int]) -> None:
     for fault, (name, sampler) in FAULTS.items():
         found = tally(trial, sampler, BANDITS * repeats, seeds)
         print_row(fault, name, *(found[each] for each in NAMES))
-        right, detected = right + found[name], detected + found.total() - found["consistent"]
+        right = right + found[name]
+        detected = detected + found.total() - found["consistent"]
     print(f"\nNamed rightly: {right} of the {detected} detected, {right / detected:.1%}.\n")
 
 
 def alarms(seeds: Iterator[int]) -> None:
-    two, ten = bandit("gaussian", 2, 100), bandit("gaussian", 10, 100)
+    two = bandit("gaussian", 2, 100)
+    ten = bandit("gaussian", 10, 100)
     print_row("Sampler", "Audits", *NAMES)
     for label, trial, sampler, bandits in (
         ("Independent, 2 Gaussian arms", live, Exact, [two] * 200),

@@ -4,15 +4,20 @@ from pathlib import Path
 
 import numpy as np
 
-ROWS, ARMS, OTHER_COLUMNS = 10**6, 34, 40
+ROWS = 10**6
+ARMS = 34
+OTHER_COLUMNS = 40
 
 
 def write_long_log(folder: Path) -> list[str]:
     """Returns the command's arguments."""
     import pandas as pd  # a command that is timed inherits its parent's peak memory
 
-    rng, shapes = np.random.default_rng(0), np.ones((2, ARMS))
-    rates, arms, clicks = rng.uniform(0.002, 0.008, ARMS), [], []
+    rng = np.random.default_rng(0)
+    shapes = np.ones((2, ARMS))
+    rates = rng.uniform(0.002, 0.008, ARMS)
+    arms = []
+    clicks = []
     for chance in rng.random(ROWS):
         arms.append(arm := int(np.argmax(rng.beta(*shapes))))
         clicks.append(click := bool(chance < rates[arm]))

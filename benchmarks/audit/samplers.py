@@ -30,7 +30,9 @@ def bandit(rewards: str, arms: int, horizon: int = 200) -> dict[str, Any]:
 class Exact:
     def __init__(self, problem: Problem, rng: np.random.Generator, size: Any = None) -> None:
         """`size` says how large a subclass's fault is."""
-        self.posterior, self.rng, self.size = problem.prior, rng, size
+        self.posterior = problem.prior
+        self.rng = rng
+        self.size = size
 
     def update(self, arm: int, reward: float) -> None:
         self.posterior = self.posterior.update(arm, reward)
@@ -62,7 +64,8 @@ class SometimesUniform(Exact):
 
 class Shifted(Exact):
     def sample(self, n: int) -> Array:
-        (arm, shift), draws = self.size, super().sample(n)
+        (arm, shift) = self.size
+        draws = super().sample(n)
         draws[:, arm] += shift
         return draws
 
@@ -97,10 +100,12 @@ class Chain(Exact):
         self, problem: Problem, rng: np.random.Generator, size: float, scale: float = 1
     ) -> None:
         super().__init__(problem, rng, size)
-        self.last, self.scale = rng.standard_normal((1, problem.arms)), scale
+        self.last = rng.standard_normal((1, problem.arms))
+        self.scale = scale
 
     def sample(self, n: int) -> Array:
-        kicks, posterior = self.rng.standard_normal((n, self.last.size)), self.posterior
+        kicks = self.rng.standard_normal((n, self.last.size))
+        posterior = self.posterior
         gain = (1 - self.size**2) ** 0.5
         normals, _ = lfilter([gain], [1, -self.size], kicks, axis=0, zi=self.size * self.last)
         self.last = normals[-1:]

@@ -24,7 +24,8 @@ def live(tables: dict[str, Any], sampler: Subject, seed: int) -> str:
 
 def log_of(tables: dict[str, Any], sampler: Subject, rows: int, seed: int) -> dict[str, Any]:
     """From the plain Python loop, which shares no code with the log's compiled replay."""
-    experiment, rng = load(tables), np.random.default_rng(seed)
+    experiment = load(tables)
+    rng = np.random.default_rng(seed)
     [(problem, [means])] = experiment.environment.instances(1, rng)
     steps = play(policy_of(sampler, experiment), problem, means, rows, rng)
     _, arms, rewards = zip(*steps, strict=True)

@@ -84,7 +84,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: fresh")
     parser.add_argument("--count", type=int, default=240)
-    options, project = parser.parse_args(), snapshot()
+    options = parser.parse_args()
+    project = snapshot()
     everyone = population(project)
     if not 1 <= options.count <= len(everyone):
         parser.error(f"--count must be from 1 to {len(everyone)}")

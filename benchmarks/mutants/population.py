@@ -75,7 +75,8 @@ def population(root: Path) -> list[Mutant]:
 
 
 def _mutants(file: str, source: str) -> Iterator[Mutant]:
-    nodes, lines = list(ast_nodes(get_ast(source))), source.splitlines()
+    nodes = list(ast_nodes(get_ast(source)))
+    lines = source.splitlines()
     spans = [
         ((node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset))
         for node in _not_mathematics(ast.parse(source))

@@ -71,7 +71,8 @@ def _lines(node: ast.stmt) -> range:
 
 def try_mutant(mutant: Mutant, project: Path, trace: dict[str, Any]) -> Outcome:
     source = (project / mutant.file).read_text(encoding="utf-8")
-    mutated, checks = mutant.applied_to(source), covering_checks(mutant, source, trace)
+    mutated = mutant.applied_to(source)
+    checks = covering_checks(mutant, source, trace)
     pairs = zip(source.splitlines(), mutated.splitlines(), strict=False)
     before, after = next((old.strip(), new.strip()) for old, new in pairs if old != new)
     survived = Outcome(mutant.file, before, after, "survived", "")

@@ -15,7 +15,7 @@ def test_share_of_wrong_pulls(simulated):
         policy = {"sampler": "worst-case", "alpha": 2, "epsilon": epsilon}
         pulls = simulated.trace(COINS, policy, runs=100, steps=[1000, 2000]).pulls
         wrong = pulls[:, 1, 1] - pulls[:, 0, 1]
-        simulated.covers(simulated.per_step("share of wrong pulls", wrong, 1000, most=1), 0.2)
+        simulated.covers(simulated.per_step("share of wrong pulls", wrong, steps=1000, most=1), 0.2)
 
     check(0.125)
     with simulated.near_miss("80% of the budget"):

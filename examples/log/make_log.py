@@ -7,19 +7,25 @@ import pandas as pd
 
 from approxts import BetaPosterior
 
-NAMES, CLICK_RATES = ["plain", "question", "list", "quote"], [0.20, 0.24, 0.18, 0.21]
-FOLDER, ROWS, LAST_SOUND_STEP, SAVED_AFTER = Path(__file__).parent, 1000, 400, (300, 1000)
+NAMES = ["plain", "question", "list", "quote"]
+CLICK_RATES = [0.20, 0.24, 0.18, 0.21]
+FOLDER = Path(__file__).parent
+ROWS = 1000
+LAST_SOUND_STEP = 400
+SAVED_AFTER = (300, 1000)
 
 
 def main() -> None:
-    rng, posterior = np.random.default_rng(0), BetaPosterior([2, 1, 1, 1], [8, 4, 4, 4])
+    rng = np.random.default_rng(0)
+    posterior = BetaPosterior([2, 1, 1, 1], [8, 4, 4, 4])
 
     def sample(n: int, step: int) -> np.ndarray:
         """The fault: it starts to average ten draws, to make its choices steadier."""
         averaged = 1 if step <= LAST_SOUND_STEP else 10
         return posterior.sample(n * averaged, rng).reshape(n, averaged, -1).mean(axis=1)
 
-    pulls, draws = [], []
+    pulls = []
+    draws = []
     for step in range(1, ROWS + 1):
         arm = int(sample(1, step).argmax())
         clicked = rng.random() < CLICK_RATES[arm]

@@ -12,10 +12,8 @@ class BayesianBandits:
     def __init__(self, problem: Problem[GaussianPosterior], rng: np.random.Generator) -> None:
         if problem.noise_sd is None:
             raise ValueError("this example needs Gaussian rewards")
-        self.offset, self.features = (
-            problem.prior.mean,
-            np.linalg.cholesky(problem.prior.covariance),
-        )
+        self.offset = problem.prior.mean
+        self.features = np.linalg.cholesky(problem.prior.covariance)
         self.regressor = NormalRegressor(alpha=1, beta=problem.noise_sd**-2, random_state=rng)
 
     def update(self, arm: int, reward: float) -> None:

@@ -19,11 +19,13 @@ class Emcee:
     def __init__(self, problem: Problem[GaussianPosterior], rng: np.random.Generator) -> None:
         if problem.noise_sd is None:
             raise ValueError("this example needs Gaussian rewards")
-        self.weight, walkers = problem.noise_sd**-2, max(32, 4 * problem.arms)
+        self.weight = problem.noise_sd**-2
+        walkers = max(32, 4 * problem.arms)
         # The log posterior at m is pull·m − m·precision·m/2, up to a constant.
         self.precision = np.linalg.inv(problem.prior.covariance)
         self.pull = self.precision @ problem.prior.mean
-        self.positions, self.is_fresh = problem.prior.sample(walkers, rng), True
+        self.positions = problem.prior.sample(walkers, rng)
+        self.is_fresh = True
         self.chain = emcee.EnsembleSampler(walkers, problem.arms, self._log_density, vectorize=True)
         self.chain.random_state = np.random.RandomState(rng.integers(2**32)).get_state()
 
@@ -40,5 +42,6 @@ class Emcee:
         self.chain.reset()
         # Bare positions, so that emcee works their densities out afresh.
         state = self.chain.run_mcmc(self.positions, discard + math.ceil(n / len(self.positions)))
-        self.positions, self.is_fresh = state.coords, True
+        self.positions = state.coords
+        self.is_fresh = True
         return self.chain.get_chain(discard=discard, flat=True)[:n]

@@ -17,7 +17,9 @@ class Langevin:
     def __init__(self, problem: Problem[GaussianPosterior], rng: np.random.Generator) -> None:
         if problem.noise_sd is None:
             raise ValueError("this example needs Gaussian rewards")
-        self.rng, self.weight, self.position = rng, problem.noise_sd**-2, problem.prior.mean
+        self.rng = rng
+        self.weight = problem.noise_sd**-2
+        self.position = problem.prior.mean
         # The log posterior's gradient at m is pull − precision·m.
         self.precision = np.linalg.inv(problem.prior.covariance)
         self.pull = self.precision @ problem.prior.mean

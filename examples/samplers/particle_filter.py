@@ -15,7 +15,8 @@ class ParticleFilter:
     shrink = 0.9
 
     def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
-        self.rng, self.noise_sd = rng, problem.noise_sd
+        self.rng = rng
+        self.noise_sd = problem.noise_sd
         self.particles = problem.prior.sample(self.size, rng)
         self.log_weights, self.weights = np.zeros(self.size), np.ones(self.size)
 
@@ -31,7 +32,8 @@ class ParticleFilter:
 
     def _rejuvenate(self) -> None:
         chosen = self.sample(self.size)
-        centre, covariance = chosen.mean(axis=0), np.atleast_2d(np.cov(chosen.T))
+        centre = chosen.mean(axis=0)
+        covariance = np.atleast_2d(np.cov(chosen.T))
         jitter = self.rng.multivariate_normal(
             0 * centre, (1 - self.shrink**2) * covariance, self.size
         )

@@ -14,11 +14,13 @@ class Variational:
     def __init__(self, problem: Problem[GaussianPosterior], rng: np.random.Generator) -> None:
         if problem.noise_sd is None:
             raise ValueError("this example needs Gaussian rewards")
-        self.rng, self.weight = rng, problem.noise_sd**-2
+        self.rng = rng
+        self.weight = problem.noise_sd**-2
         # The log joint's gradient at m is pull − precision·m.
         self.precision = np.linalg.inv(problem.prior.covariance)
         self.pull = self.precision @ problem.prior.mean
-        self.mean, self.spread = problem.prior.mean, np.sqrt(np.diag(problem.prior.covariance))
+        self.mean = problem.prior.mean
+        self.spread = np.sqrt(np.diag(problem.prior.covariance))
         self._ascend(10 * self.steps)
 
     def update(self, arm: int, reward: float) -> None:

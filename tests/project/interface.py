@@ -2,11 +2,13 @@
 
 import dataclasses
 import inspect
+import re
 
 import typer
 
 import approxts
 from approxts.cli import app
+from approxts.files import bundled
 
 BANDIT = {
     "horizon": 5,
@@ -27,7 +29,9 @@ def _parameters(function):
 
 
 def api():
-    """Each public function's and method's parameters. An attribute has None."""
+    """The parameters of each public name, and of each method that the docs name. An attribute has None."""
+    guides = " ".join(page.read_text("utf-8") for page in bundled("docs").glob("*.md"))
+    documented = set(re.findall(r"`\.?([a-z]\w*)", guides))
     found = {}
     for name in approxts.__all__:
         value = getattr(approxts, name)
@@ -39,7 +43,7 @@ def api():
             fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
             found |= {f"{name}.{field.name}": None for field in fields}
             for member, each in inspect.getmembers(value):
-                if not member.startswith("_"):
+                if member in documented:
                     is_method = inspect.isfunction(each)
                     found[f"{name}.{member}"] = _parameters(each) if is_method else None
     return found
@@ -67,6 +71,8 @@ def json_outputs():
     return {
         "simulate": approxts.simulate(BANDIT).to_json(),
         "audit": approxts.audit(BANDIT, Exact, draws=100).to_json(),
+        "audit_log": approxts.audit_log(BANDIT, ([0, 1, 0], [1, 0, 1])).to_json(),
+        "schedule": approxts.schedule(BANDIT, runs=100).to_json(),
         "bound": approxts.bound(0.5, 0.1, wrong_mass=0.1, gap=1).to_json(),
     }
 

@@ -1,6 +1,7 @@
 """The examples in the docs run, and what the docs list is what exists."""
 
 import doctest
+import inspect
 import re
 
 import pytest
@@ -11,23 +12,27 @@ from approxts.claims.verdicts.reader import read_results
 from approxts.simulation.bandits.priors import PRIORS
 from approxts.simulation.experiments.reader import load
 from approxts.simulation.samplers import SAMPLERS
-from tests.project.examples import assert_commands_print_what_is_shown, blocks
+from tests.project.examples import assert_commands_print_what_is_shown, blocks, distinct
 from tests.support import RECORDED, ROOT, copy_of_project, pytest_in, text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+# A release's examples must keep working. Those that today's docs still show are run once.
+WITH_RELEASES = [*PAGES, *sorted((ROOT / "tests/project/releases").glob("*/*.md"))]
+
+
+def named(page):
+    return f"{page.parent.name}/{page.name}" if page.parent != ROOT else page.name
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", distinct(WITH_RELEASES, "console"), ids=named)
 def test_commands_print_what_is_shown(page, tmp_path):
     assert_commands_print_what_is_shown(page, tmp_path)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", distinct(WITH_RELEASES, "pycon"), ids=named)
 def test_python_examples(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
@@ -49,8 +54,17 @@ def test_references_are_complete():
     assert set(re.findall(r"^\| `(\w+)", text("docs/python.md"), re.MULTILINE)) == set(
         approxts.__all__
     )
-    assert all(getattr(approxts, name).__doc__ for name in approxts.__all__)
     assert all(f"| `{name}` |" in text("docs/files.md") for name in (*SAMPLERS, *PRIORS))
+
+
+@pytest.mark.parametrize("name", approxts.__all__)
+def test_a_public_docstring_describes_each_argument(name):
+    public = getattr(approxts, name)
+    described = set(re.findall(r"^ +\**(\w+): ", inspect.getdoc(public), re.MULTILINE))
+    if inspect.isfunction(public):
+        assert "Returns:" in public.__doc__
+    if inspect.isfunction(public) or not issubclass(public, Exception):
+        assert set(inspect.signature(public).parameters) <= described
 
 
 def test_readme_verdicts_are_the_recorded_ones():

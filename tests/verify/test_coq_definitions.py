@@ -136,9 +136,19 @@ def test_the_first_step_costs_what_the_prior_says(monkeypatch):
     )
 
 
-def test_the_regret_is_the_recursions_float(monkeypatch):
+def test_the_regret_is_the_recursions_rounded(monkeypatch):
     monkeypatch.setattr(exact, "regret_by_counts", lambda *arguments: 0.1)
-    assert regrets()["regret_by_counts"] == Fraction(0.1)
+    assert regrets()["regret_by_counts"] == Fraction(1, 10)
+
+
+@pytest.mark.parametrize("error", [-2e-15, 2e-15])
+def test_another_processors_rounding_leaves_the_digest_as_it_is(monkeypatch, error):
+    """The regrets are below 1, so this is ten units in their last place or more."""
+    before = coq_definitions.generated_files()
+    by_counts, on_lattice = exact.regret_by_counts, exact.regret_on_lattice
+    monkeypatch.setattr(exact, "regret_by_counts", lambda *given: by_counts(*given) + error)
+    monkeypatch.setattr(exact, "regret_on_lattice", lambda *given: on_lattice(*given) + error)
+    assert coq_definitions.generated_files() == before
 
 
 def test_the_project_lists_every_file_and_holds_no_generated_one():

@@ -15,7 +15,8 @@ BANDIT = GaussianBandit(np.array([1.0, 0]), np.array([-0.5, 0.5]), np.full(2, 0.
 EPSILON = 2
 ALPHAS = (-1, 0, 1)
 RATE = 6.0  # θ is then 2.6, so that no run stays stuck
-DECAYS, THETAS = (0.25, 0.5, 0.75, 1.0), (0.125, 0.25, 0.5, 0.75)
+DECAYS = (0.25, 0.5, 0.75, 1.0)
+THETAS = (0.125, 0.25, 0.5, 0.75)
 
 
 def power(alpha: float, rate: float, decay: float) -> float:
@@ -45,7 +46,8 @@ def measured_slope(alpha: float, rate: float, decay: float, runs: int, horizon: 
 @styled
 def exponents() -> Plot:
     figure, (by_decay, by_theta) = panels(2, 7.2, 3.2, sharey=True)
-    per_rate, grid = schedule_exponent(BANDIT, 1), np.linspace(0.001, 1.25, 1250)
+    per_rate = schedule_exponent(BANDIT, 1)
+    grid = np.linspace(0.001, 1.25, 1250)
     handles = []
     rows: list[tuple[object, ...]] = []
     for index, alpha in enumerate(ALPHAS):

@@ -24,7 +24,8 @@ TITLES = {"exact": "exact", "Q": "$Q$: 4.5 times as wide", "Z": "$Z$: 0.3 times 
 def figure_1() -> Plot:
     figure, row = panels(len(projection.ALPHAS), 7.2, 2.0, sharey=True)
     x = np.linspace(-7, 7, 281)
-    mixture, fits = np.exp(projection.log_mixture(x)), []
+    mixture = np.exp(projection.log_mixture(x))
+    fits = []
     for axes, alpha in zip(row, projection.ALPHAS, strict=True):
         fits.append(np.exp(projection.log_normal(x, *projection.closest_gaussian(alpha))))
         handles = [
@@ -41,20 +42,20 @@ def figure_1() -> Plot:
 @styled
 def figure_2a() -> Plot:
     figure, row = panels(3, 7.2, 3.2, sharex=True, sharey=True)
-    experiment, rows = load(SECTION_3), []
+    experiment = load(SECTION_3)
+    rows = []
     traces = trace([experiment], [experiment.horizon])
     for index, (axes, policy, records) in enumerate(
         zip(row, experiment.policies, traces, strict=True)
     ):
-        pulls, totals = records.pulls[:, 0], records.totals[:, 0]
+        pulls = records.pulls[:, 0]
+        totals = records.totals[:, 0]
         states = [
             after_pulls(experiment.environment.example, *each)
             for each in zip(pulls, totals, strict=True)
         ]
-        means, typical = (
-            np.array([state.mean for state in states]),
-            states[np.argsort(pulls[:, 1])[len(pulls) // 2]],
-        )
+        means = np.array([state.mean for state in states])
+        typical = states[np.argsort(pulls[:, 1])[len(pulls) // 2]]
         assert isinstance(typical, Gaussian)
         widths = 2 * np.sqrt(-2 * np.log(0.05) * np.diag(typical.covariance))
         handles = [

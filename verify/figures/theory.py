@@ -18,7 +18,8 @@ from constructions.mappings import (
 )
 from constructions.posteriors.gaussian import GaussianPosterior
 
-GAP, NOISE_SD = 0.1, 0.2
+GAP = 0.1
+NOISE_SD = 0.2
 
 
 @styled
@@ -30,7 +31,8 @@ def theorems() -> Plot:
         {"name": "exact, same prior", "sampler": "exact"},
         {"name": "Theorem 2", "sampler": "theorem-2"},
     ]
-    held, t = simulate(tables), usual.steps
+    held = simulate(tables)
+    t = usual.steps
     root_law = square_root_law(GAP, NOISE_SD, epsilon=2, rate=1)
     contents = [
         (
@@ -65,7 +67,8 @@ def theorems() -> Plot:
 @styled
 def budget_map() -> Plot:
     figure, [axes] = panels(1, 5.5, 3.5)
-    alphas, budgets = np.linspace(-0.99, 2.99, 200), np.geomspace(1e-3, 100, 101)
+    alphas = np.linspace(-0.99, 2.99, 200)
+    budgets = np.geomspace(1e-3, 100, 101)
     limits = np.vectorize(limit_wrong_probability)(alphas, budgets[:, None])
     axes.set_facecolor("0.92")  # a logarithmic scale leaves the exact zeros bare
     mesh = axes.pcolormesh(

@@ -53,11 +53,16 @@ class Term:
     def __init__(self, text: str) -> None:
         self.text = text
 
-    __add__, __radd__ = _operator("({0} + {1})"), _operator("({1} + {0})")
-    __sub__, __rsub__ = _operator("({0} - {1})"), _operator("({1} - {0})")
-    __mul__, __rmul__ = _operator("({0} * {1})"), _operator("({1} * {0})")
-    __truediv__, __rtruediv__ = _operator("({0} / {1})"), _operator("({1} / {0})")
-    __pow__, __rpow__ = _operator("(Rpower {0} {1})"), _operator("(Rpower {1} {0})")
+    __add__ = _operator("({0} + {1})")
+    __radd__ = _operator("({1} + {0})")
+    __sub__ = _operator("({0} - {1})")
+    __rsub__ = _operator("({1} - {0})")
+    __mul__ = _operator("({0} * {1})")
+    __rmul__ = _operator("({1} * {0})")
+    __truediv__ = _operator("({0} / {1})")
+    __rtruediv__ = _operator("({1} / {0})")
+    __pow__ = _operator("(Rpower {0} {1})")
+    __rpow__ = _operator("(Rpower {1} {0})")
 
     def __neg__(self) -> "Term":
         return Term(f"(- {self.text})")

@@ -20,5 +20,6 @@ def first_is_best(pulls, totals):
 
 
 def _truncation(pulls, total):
-    centre, spread = total / pulls, NOISE_SD / np.sqrt(pulls)
+    centre = total / pulls
+    spread = NOISE_SD / np.sqrt(pulls)
     return centre, spread, ndtr(-centre / spread), ndtr((1 - centre) / spread)

@@ -37,7 +37,8 @@ def follow_density(simulated, label, draws, log_density, regions=(0, 1)):
     cell holds the rest of the plane, so the density's mass must be where the draws are.
     """
     pilot, fresh = np.split(draws @ [[-1, 0], [1, 1]], [len(draws) // 10])
-    counts, chances = [], []
+    counts = []
+    chances = []
     for region in regions:
         inside = pilot[(pilot[:, 0] > 0) == region]
         if len(inside):

@@ -15,7 +15,8 @@ from constructions.posteriors.beta import BetaPosterior
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import GaussianPosterior
 
-BITS, DIGITS_30 = 160, 1e-30
+BITS = 160
+DIGITS_30 = 1e-30
 REACH = 13  # a standard normal has under 10⁻³⁸ beyond it
 STEP = 0.375  # the trapezoid rule errs by 2·exp(−2π²s²/STEP²): under 10⁻³⁸ for a spread s ≥ 0.8
 
@@ -43,10 +44,12 @@ def _legendre_roots(count):
 
 def gaussian_density(mean, covariance):
     (a, b), (_, c) = ([ball(entry) for entry in row] for row in covariance)
-    determinant, scale = a * c - b * b, 1 / (2 * arb.pi() * (a * c - b * b).sqrt())
+    determinant = a * c - b * b
+    scale = 1 / (2 * arb.pi() * (a * c - b * b).sqrt())
 
     def density(x, y):
-        x, y = x - mean[0], y - mean[1]
+        x = x - mean[0]
+        y = y - mean[1]
         return scale * ((2 * b * x * y - c * x * x - a * y * y) / (2 * determinant)).exp()
 
     return density
@@ -57,11 +60,14 @@ def gaussian_nodes(law):
     (a, b), (c, d) = ([ball(entry) for entry in row] for row in law.root.tolist())
     first, second = map(ball, law.mean.tolist())
     spread = ((a - c) ** 2 + (b - d) ** 2).sqrt()
-    cos, sin, boundary = (a - c) / spread, (b - d) / spread, (second - first) / spread
+    cos = (a - c) / spread
+    sin = (b - d) / spread
+    boundary = (second - first) / spread
     across = legendre(-REACH, boundary, 80) + legendre(boundary, REACH, 80)
     for x, width in across:
         for y in np.arange(-REACH, REACH, STEP).tolist():
-            p, q = cos * x - sin * y, sin * x + cos * y
+            p = cos * x - sin * y
+            q = sin * x + cos * y
             yield first + a * p + b * q, second + c * p + d * q, width * STEP * abs(a * d - b * c)
 
 
@@ -79,7 +85,8 @@ def _mass_nodes(posterior):
         cells += [(y, x, size) for x, y, size in cells]
 
         def marginal(arm, x):
-            a, b = arb(posterior.a[arm]), arb(posterior.b[arm])
+            a = arb(posterior.a[arm])
+            b = arb(posterior.b[arm])
             return x ** (a - 1) * (1 - x) ** (b - 1) * (a + b).gamma() / (a.gamma() * b.gamma())
 
         return [(x, y, size, marginal(0, x) * marginal(1, y)) for x, y, size in cells]
@@ -119,10 +126,11 @@ def integrate_mapping(numeric, mapping, factors, alpha):
         total = to_mpf(sum(cell[0] * cell[column] for cell in cells))
         numeric.agree("the integrals of π and q against 1", total, 1, DIGITS_30)
     points = np.array([[float(x), float(y)] for x, y, *_ in nodes])
-    built, integrated = np.exp(mapping.log_density(points)), [float(cell[2]) for cell in cells]
+    built = np.exp(mapping.log_density(points))
+    integrated = [float(cell[2]) for cell in cells]
     # Rounding a point 18 deviations out moves its log density by about 18²·2⁻⁵².
     numeric.agree(
-        "the mapping's float density against the one integrated", built, integrated, 1e-12
+        "the mapping's float density against the one integrated", built, integrated, tolerance=1e-12
     )
     return integrate_divergence(alpha, cells)
 

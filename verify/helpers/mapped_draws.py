@@ -29,13 +29,15 @@ def check_draws(simulated, mapping_of):
     """`mapping_of(posterior)` draws what its density says. Draws that are 5% too far from the line
     M₁ = M₂ are refused."""
     for name, posterior in CONTINUOUS.items():
-        mapping, label = mapping_of(posterior), f"draws against the density ({name})"
+        mapping = mapping_of(posterior)
+        label = f"draws against the density ({name})"
         draws = mapping.sample(DRAWS, simulated.rng)
         follow_density(simulated, label, draws, mapping.log_density)
         with simulated.near_miss(f"{name}: draws 5% further from M₁ = M₂"):
             follow_density(simulated, label, widened(draws), mapping.log_density)
     for name, posterior in FINITE.items():
-        mapping, label = mapping_of(posterior), f"draws against the masses ({name})"
+        mapping = mapping_of(posterior)
+        label = f"draws against the masses ({name})"
         chances = np.exp(mapping.log_density(posterior.atoms))
         draws = mapping.sample(DRAWS, simulated.rng)
         follow_atoms(simulated, label, draws, posterior.atoms, chances)

@@ -16,8 +16,10 @@ HISTORIES_AT_ONCE = 2**15  # so that each array stays in the processor's cache
 
 def gaussian_posterior(problem, pulls, totals):
     """The weights' means and covariances, in one step from the prior's precision."""
-    prior, noise = problem["prior"], problem["bandit"]["noise_sd"] ** 2
-    precision, features = np.linalg.inv(prior["covariance"]), _features(problem)
+    prior = problem["prior"]
+    noise = problem["bandit"]["noise_sd"] ** 2
+    precision = np.linalg.inv(prior["covariance"])
+    features = _features(problem)
     covariances = np.linalg.inv(precision + (features.T * pulls[:, None]) @ features / noise)
     return _gaussian_means(problem, covariances, totals), covariances
 
@@ -29,7 +31,8 @@ def _features(problem):
 
 
 def _gaussian_means(problem, covariances, totals):
-    prior, noise = problem["prior"], problem["bandit"]["noise_sd"] ** 2
+    prior = problem["prior"]
+    noise = problem["bandit"]["noise_sd"] ** 2
     pull = np.linalg.solve(prior["covariance"], prior["mean"]) + totals @ _features(problem) / noise
     return np.einsum("nij,nj->ni", covariances, pull)
 
@@ -48,7 +51,8 @@ def gaussian_arm_laws(problem, pulls, totals, spread, approximation, power):
     """For two arms a normal tail, and for three a bivariate one."""
     counts, rows = _distinct(pulls)  # the covariance depends on these alone
     _, covariances = gaussian_posterior(problem, power * counts, 0 * counts)
-    features, arms = _features(problem), pulls.shape[1]
+    features = _features(problem)
+    arms = pulls.shape[1]
     means = _gaussian_means(problem, covariances[rows], power * totals) @ features.T
     covariances = approximation(covariances, features)
     laws = []
@@ -67,7 +71,10 @@ def gaussian_arm_laws(problem, pulls, totals, spread, approximation, power):
 
 def _both_below(h, k, correlations, rows):
     """Sheppard's formula: integrate the density at (h, k) over the correlation sin θ, from 0."""
-    angles, product, squares, total = np.arcsin(correlations), h * k, (h * h + k * k) / 2, 0
+    angles = np.arcsin(correlations)
+    product = h * k
+    squares = (h * h + k * k) / 2
+    total = 0
     for node, weight in zip(NODES, NODE_WEIGHTS, strict=True):
         sine = np.sin(angles * (1 + node) / 2)[rows]
         total += weight * np.exp((sine * product - squares) / (1 - sine * sine))
@@ -91,7 +98,8 @@ def beta_arm_laws(a, b):
 
 def finite_log_weights(problem, pulls, totals):
     """Up to a constant for each history."""
-    atoms, noise_sd = np.array(problem["prior"]["atoms"]), problem["bandit"].get("noise_sd")
+    atoms = np.array(problem["prior"]["atoms"])
+    noise_sd = problem["bandit"].get("noise_sd")
     if noise_sd:
         logs = (totals @ atoms.T - pulls @ atoms.T**2 / 2) / noise_sd**2
     else:
@@ -111,7 +119,8 @@ def posterior_arm_laws(problem, pulls, totals, spread=1.0, approximation=unchang
     Beta and finite posteriors widen as a Gaussian does when its density is raised to 1/spread².
     The likelihood is raised to `power`.
     """
-    prior, laws = problem["prior"], np.empty(pulls.shape)
+    prior = problem["prior"]
+    laws = np.empty(pulls.shape)
     if prior["kind"] == "beta":
         counts, rows = _distinct(np.hstack([totals, pulls - totals]))
         shapes = np.hsplit((power * counts + np.append(prior["a"], prior["b"])) / spread**2, 2)
@@ -136,24 +145,28 @@ def _most_wrong_by_grid(alpha, epsilon, wrong):
 
 def most_wrong(alpha, epsilon, wrong):
     """q_max, by bisection on the paper's formula for two outcomes."""
-    low, width = wrong, 1 - wrong
-    log_wrong, log_right = np.log(wrong), np.log1p(-wrong)
+    low = wrong
+    width = 1 - wrong
+    log_wrong = np.log(wrong)
+    log_right = np.log1p(-wrong)
     for _ in range(20):  # to 10⁻⁶, far below what the draws can show
         width = width / 2
         q = low + width
-        first, second = np.log(q) - log_wrong, np.log(1 - q) - log_right
+        first = np.log(q) - log_wrong
+        second = np.log(1 - q) - log_right
         if alpha == 0:
             spent = q * first + (1 - q) * second
         else:
             overlap = q * np.exp(-alpha * first) + (1 - q) * np.exp(-alpha * second)
             spent = (1 - overlap) / (alpha * (1 - alpha))
-        low = low + width * (spent < epsilon)
+        low = np.where(spent < epsilon, q, low)
     return low
 
 
 def arm_laws(problem, policy, pulls, totals, spread=1.0):
     """The law of the policy's next pick, as docs/files.md defines its sampler."""
-    sampler, power = policy["sampler"], policy.get("learning_rate", 1)
+    sampler = policy["sampler"]
+    power = policy.get("learning_rate", 1)
     spread *= policy.get("scale", 1)
     approximation = mean_field if sampler == "mean-field" else unchanged
     laws = posterior_arm_laws(problem, pulls, totals, spread, approximation, power)

@@ -25,7 +25,8 @@ def coins(means, a, b):
 
 
 # On these the leading arm is about one deviation ahead, where a wrong spread shows most.
-TWO, THREE = [0.9, 0.2], [0.1, 1.0, 0.3]
+TWO = [0.9, 0.2]
+THREE = [0.1, 1.0, 0.3]
 ATOMS = {
     "kind": "finite",
     "atoms": [[0.6, 0.6, 0.1], [0.2, 0.7, 0.4], [0.8, 0.4, 0.3], [0.3, 0.2, 0.6]],
@@ -64,9 +65,11 @@ LINEAR_CHOICES = 260_000  # there it moves a share by over 0.011
 
 def picks(records, batch=1):
     """The arm pulled at each recorded step after the first, and the history that it may use."""
-    arms, known = records.pulls.shape[-1], records.steps[:-1] // batch * batch
+    arms = records.pulls.shape[-1]
+    known = records.steps[:-1] // batch * batch
     chosen = np.diff(records.pulls, axis=1).reshape(-1, arms).argmax(axis=1)
-    columns, any_known = np.searchsorted(records.steps, known), known[:, None] > 0
+    columns = np.searchsorted(records.steps, known)
+    any_known = known[:, None] > 0
     histories = (table.take(columns, 1) * any_known for table in (records.pulls, records.totals))
     return chosen, *(table.reshape(-1, arms) for table in histories)
 
@@ -78,7 +81,9 @@ def pulling(policy):
 
 def check_sampler(simulated, name, problem, policy, steps=STEPS, choices=None):
     choices = choices or CHOICES[len(problem["bandit"]["means"])]
-    chosen, *histories = picks(simulated.trace(problem, policy, choices // (len(steps) - 1), steps))
+    chosen, *histories = picks(
+        simulated.trace(problem, policy, runs=choices // (len(steps) - 1), steps=steps)
+    )
     policy = pulling(policy)
     label = f"{policy['sampler']} sampler on {name}: its picks against their exact law"
     simulated.choices(label, chosen, oracle.arm_laws(problem, policy, *histories))
@@ -96,7 +101,7 @@ def check_members(simulated, name):
 
 def check_compiled_rewards(simulated, name, policy=EXACT):
     bandit = PROBLEMS[name]["bandit"]
-    records = simulated.trace(PROBLEMS[name], policy, DRAWS // 8, STEPS)
+    records = simulated.trace(PROBLEMS[name], policy, runs=DRAWS // 8, steps=STEPS)
     rewards = np.diff(records.totals, axis=1).sum(axis=2).ravel()
     means = np.array(bandit["means"])[picks(records)[0]]
     check_rewards(simulated, f"rewards on {name}", rewards, means, bandit.get("noise_sd"))

@@ -62,5 +62,6 @@ def falling_short(policy):
 def expected_lead(problem):
     """E[(M₁ − M₂)⁺] under a two-armed Gaussian prior."""
     prior = prior_of(problem)
-    mean, spread = prior.mean[0] - prior.mean[1], np.linalg.norm(prior.root[0] - prior.root[1])
+    mean = prior.mean[0] - prior.mean[1]
+    spread = np.linalg.norm(prior.root[0] - prior.root[1])
     return spread * norm.pdf(mean / spread) + mean * norm.cdf(mean / spread)

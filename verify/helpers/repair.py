@@ -11,7 +11,8 @@ from constructions.bounds import limit_wrong_probability
 from .problems import ROOT_SCHEDULE, worst_case
 from .traces import during
 
-NEAR_ALPHA, EPSILON = 0.01, 2
+NEAR_ALPHA = 0.01
+EPSILON = 2
 SUMMABLE = {"exploration": {"rate": 1, "decay": 1.1}}
 
 
@@ -26,7 +27,7 @@ def wrong_pulls(records, start, end):
 
 def check_below_the_floor(simulated, name, records, start, end):
     label = f"{name}: mean chance of a wrong arm in steps {start + 1} to {end}"
-    rate = simulated.per_step(label, wrong_pulls(records, start, end), end - start, 1)
+    rate = simulated.per_step(label, wrong_pulls(records, start, end), end - start, most=1)
     simulated.increasing(rate, near_floor())
     simulated.beside(label, f"α = {NEAR_ALPHA} would keep it above that for ever")
     return rate
@@ -36,17 +37,19 @@ def check_repair(simulated, name, problem, alpha, schedule=ROOT_SCHEDULE):
     """The worst case's share of wrong pulls falls, to below the unforced share and that floor."""
     # Three stuck runs would lift the rate past the floor. On five arms a run is stuck at step t
     # with chance below about exp(−0.047√t), so the last window must start near 5·10⁴.
-    horizon = simulated.size(10**5, 10**6)
+    horizon = simulated.size(usual=10**5, thorough=10**6)
     spans = (0, 100), (100, horizon // 10), (horizon // 2, horizon)
     steps = [1, 10, 100, 1000, horizon // 10, horizon // 2, horizon]
     name = f"worst case at α = {alpha}, ε = {EPSILON}, {name}"
-    forced = simulated.trace(problem, worst_case(alpha, EPSILON) | schedule, 150, steps)
+    forced = simulated.trace(problem, worst_case(alpha, EPSILON) | schedule, runs=150, steps=steps)
     rate = check_below_the_floor(simulated, f"{name}, forced", forced, *spans[-1])
-    control = simulated.trace(problem, worst_case(alpha, EPSILON), 60, spans[-1])
+    control = simulated.trace(problem, worst_case(alpha, EPSILON), runs=60, steps=spans[-1])
 
     def share(label, records, start, end):
         label = f"{name}, {label}: share of wrong pulls in steps {start + 1} to {end}"
-        return simulated.bounded(label, wrong_pulls(records, start, end) / (end - start), 1, end)
+        return simulated.bounded(
+            label, wrong_pulls(records, start, end) / (end - start), most=1, horizon=end
+        )
 
     windows = [share("forced", forced, *span) for span in spans]
     stuck = share("unforced", control, *spans[-1])

@@ -41,9 +41,9 @@ def described(name):
 
 def two_arm_regret(simulated, name, runs):
     """Final regret of one of Figure 3a's policies."""
-    records = simulated.trace(SECTION_3, TWO_ARMS[name], runs, [100])
+    records = simulated.trace(SECTION_3, TWO_ARMS[name], runs, steps=[100])
     label = f"100-step regret of {described(name)}"
-    return simulated.bounded(label, records.regret[:, 0], 100 * GAP, 100)
+    return simulated.bounded(label, records.regret[:, 0], most=100 * GAP, horizon=100)
 
 
 def two_arm_change(simulated, name, baseline, regrets):
@@ -55,7 +55,7 @@ def two_arm_change(simulated, name, baseline, regrets):
 
 def two_arm_ending(simulated, name, runs):
     """Each run's pulls of arm 2, and its final Π(Ω₂)."""
-    records = simulated.trace(SECTION_3, TWO_ARMS[name], runs, [100])
+    records = simulated.trace(SECTION_3, TWO_ARMS[name], runs, steps=[100])
     return records.pulls[:, 0, 1], wrong_masses(SECTION_3, records, 0)
 
 
@@ -64,12 +64,12 @@ def fifty_arm_change(simulated, name, baseline):
     first, second = (_fifty_arm_regrets(simulated, each) for each in (name, baseline))
     runs = min(len(first), len(second))
     label = f"3000-step regret on 50 arms of {described(name)}, less that of {described(baseline)}"
-    return simulated.unbounded(label, first[:runs] - second[:runs], 3000)
+    return simulated.unbounded(label, first[:runs] - second[:runs], horizon=3000)
 
 
 def fifty_arm_regret(simulated, name):
     label = f"3000-step regret on 50 arms of {described(name)}"
-    estimate = simulated.unbounded(label, _fifty_arm_regrets(simulated, name), 3000)
+    estimate = simulated.unbounded(label, _fifty_arm_regrets(simulated, name), horizon=3000)
     simulated.beside(label, "a baseline, with no prediction")
     return estimate
 
@@ -78,7 +78,7 @@ def _fifty_arm_regrets(simulated, name):
     # The ensemble's gains are a quarter of its standard deviation across instances, so it needs
     # (4 · 11)² runs to clear an interval of 5.5 standard errors by as many again.
     small_effect = name.startswith("ensemble") and "update" not in name
-    runs = (2000 if small_effect else 500) * simulated.size(1, 4)
+    runs = (2000 if small_effect else 500) * simulated.size(usual=1, thorough=4)
     sizes = {"horizon": 3000, "runs": runs, "seed": simulated.settings.seed}
     experiment = load({**SECTION_6_2, **sizes, "policy": [FIFTY_ARMS[name]]})
     return simulated.shared(

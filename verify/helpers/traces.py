@@ -16,7 +16,8 @@ def log_spaced(horizon):
 
 def during(records, start, end, values=None):
     """What each run added to its regret, or to `values`, over steps start + 1 to end."""
-    values, steps = records.regret if values is None else values, list(records.steps)
+    values = records.regret if values is None else values
+    steps = list(records.steps)
     return values[:, steps.index(end)] - (values[:, steps.index(start)] if start else 0)
 
 

@@ -33,7 +33,9 @@ def checked_regret_curve(numeric, wrong_probability, mapping, floor):
     """
     curve = regret_curve(wrong_probability)
     direct = regret_by_counts(prior_of(TWO_MODELS), [0.6, 0.5], arm_law_of(mapping), 10)
-    numeric.agree("10-step regret on two models, by two recursions", curve[9], direct, 1e-12)
+    numeric.agree(
+        "10-step regret on two models, by two recursions", curve[9], direct, tolerance=1e-12
+    )
     for steps in (100, 1000, HORIZON):
         against = f"the floor is {floor * steps:g}" if floor else f"ΔT is {GAP * steps:g}"
         label = f"exact regret on two models at T = {steps}"

@@ -10,9 +10,11 @@ Expression: TypeAlias = sympy.Expr
 
 def forms(expression: Expression) -> Iterator[Expression]:
     """Equivalent expressions, cheapest first."""
-    yield (expression := sympy.sympify(expression))
+    expression = sympy.sympify(expression)
+    yield expression
     split = sympy.bottom_up(expression, _split)
-    yield (factored := sympy.factor(sympy.together(split)))
+    factored = sympy.factor(sympy.together(split))
+    yield factored
     yield sympy.expand(split)
     yield sympy.simplify(factored)
 
@@ -30,6 +32,7 @@ def _split(node: Expression) -> Expression:
 
 
 def vanishes(expression: Expression) -> bool:
+    """Whether SymPy reduces it to 0. False refutes nothing."""
     return any(form == 0 for form in forms(expression))
 
 

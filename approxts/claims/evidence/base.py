@@ -31,6 +31,8 @@ class Malformed(Undecided):
 
 
 class Settings(NamedTuple):
+    """What a run tells the evidence of one check."""
+
     seed: int = 0
     thorough: bool = False
     check: str = ""
@@ -38,6 +40,8 @@ class Settings(NamedTuple):
 
 
 class Evidence:
+    """The steps that one check has taken. Each kind of evidence adds its own assertions."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         # Each check has its own stream, so it draws the same alone as in the whole suite.
@@ -50,8 +54,12 @@ class Evidence:
         self.assertions = 0
 
     def copy_into(self, check: Check) -> None:
-        check.measurements, check.near_misses = [*self.measurements.values()], self.near_misses
-        check.trusted, check.correction, check.proof = self.trusted, self.correction, self.proof
+        """Write what was found into the record of the check."""
+        check.measurements = list(self.measurements.values())
+        check.near_misses = self.near_misses
+        check.trusted = self.trusted
+        check.correction = self.correction
+        check.proof = self.proof
 
     def shared(self, name: str, compute: Callable[[], Value]) -> Value:
         """`compute()`, done once in a run for all the checks that ask for it by this name.
@@ -93,8 +101,12 @@ class Evidence:
 
     def beside(self, label: str, comparison: str) -> None:
         """Say what a measurement is compared with."""
-        if step := self.measurements.get(label):
-            step.against = list(dict.fromkeys([*(step.against or ()), comparison]))
+        step = self.measurements.get(label)
+        if step is None:
+            return
+        step.against = step.against or []
+        if comparison not in step.against:
+            step.against.append(comparison)
 
     @contextmanager
     def near_miss(self, case: str) -> Iterator[None]:
@@ -103,7 +115,8 @@ class Evidence:
         What they measure is not evidence for the claim, so it is not kept.
         """
         __tracebackhide__ = True
-        measurements, assertions = self.measurements, self.assertions
+        measurements = self.measurements
+        assertions = self.assertions
         self.measurements = {}
         try:
             yield
@@ -112,7 +125,8 @@ class Evidence:
         else:
             raise Undecided(f"the check cannot tell the claim from a near miss: {case}")
         finally:
-            self.measurements, self.assertions = measurements, assertions
+            self.measurements = measurements
+            self.assertions = assertions
 
     def _passed(
         self, label: str, method: str, inputs: Mapping[str, object] | None = None
@@ -130,5 +144,6 @@ class Evidence:
 
 
 def failure(label: str, problem: str, inputs: Mapping[str, object]) -> str:
+    """The message of a step that did not hold, with the inputs that reproduce it."""
     listed = ", ".join(f"{name} = {np.asarray(value).tolist()}" for name, value in inputs.items())
-    return f"{label}: {problem}" + (f", at {listed}" if listed else "")
+    return f"{label}: {problem}, at {listed}" if listed else f"{label}: {problem}"

@@ -11,12 +11,16 @@ from flint import arb, fmpq
 from approxts.claims.evidence.base import Evidence, Refuted, Undecided, failure
 from constructions.numerics.balls import enclose, refinements
 
+FIRST_BITS = 128
 MOST_BITS = 2**16
+RECORDED_BITS = 64  # more than a float holds
 
 Exact: TypeAlias = arb | fmpq | int
 
 
 class Certified(Evidence):
+    """What a check gets as its `certified` fixture."""
+
     def increasing(
         self, label: str, compute: Callable[[], tuple[Exact, ...]], **inputs: object
     ) -> None:
@@ -25,7 +29,7 @@ class Certified(Evidence):
         Arb answers False to an undecided comparison, so only a True is ever relied on.
         """
         __tracebackhide__ = True
-        for values in refinements(lambda: _balls(label, *compute()), 128, MOST_BITS):
+        for values in refinements(lambda: _balls(label, *compute()), FIRST_BITS, MOST_BITS):
             pairs = list(pairwise(values))
             if pairs and all(low < high for low, high in pairs):
                 self._passed(label, "ball arithmetic", inputs)
@@ -38,7 +42,8 @@ class Certified(Evidence):
 
     def value(self, label: str, compute: Callable[[], arb], against: str = "") -> None:
         """Record a value, every digit of which is certified."""
-        self.record(label, enclose(lambda: _balls(label, compute())[0], 64), against=against)
+        ball = enclose(lambda: _balls(label, compute())[0], RECORDED_BITS)
+        self.record(label, ball, against=against)
         self.measurements[label].method = "ball arithmetic"
 
 

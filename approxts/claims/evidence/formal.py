@@ -30,6 +30,7 @@ class Formal(Evidence):
         self.digest: str | None = None
 
     def copy_into(self, check: Check) -> None:
+        """A digest is kept even if the proof was not checked, to show a stale record."""
         super().copy_into(check)
         check.digest = self.digest
 

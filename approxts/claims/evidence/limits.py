@@ -32,14 +32,7 @@ def _by_parts(expression: Expression, t: sympy.Symbol) -> Expression:
     if not expression.has(t):
         return expression
     if expression.free_symbols == {t}:
-        if not all(
-            isinstance(call, sympy.exp | sympy.log) for call in expression.atoms(sympy.Function)
-        ):
-            raise NoLaw
-        found = sympy.limit(expression, t, 0, "+")
-        if found.has(sympy.Limit, sympy.AccumBounds) or not found.is_extended_real:
-            raise NoLaw
-        return found
+        return _by_sympy(expression, t)
     if expression.is_Add:
         return _sum([_by_parts(term, t) for term in expression.args])
     if expression.is_Mul:  # factors with no parameter go together, as in t·log t
@@ -52,6 +45,17 @@ def _by_parts(expression: Expression, t: sympy.Symbol) -> Expression:
     if isinstance(expression, sympy.log):
         return _log(expression.args[0], t)
     raise NoLaw
+
+
+def _by_sympy(expression: Expression, t: sympy.Symbol) -> Expression:
+    """For an expression with no parameter, and no function that could oscillate."""
+    calls = expression.atoms(sympy.Function)
+    if not all(isinstance(call, sympy.exp | sympy.log) for call in calls):
+        raise NoLaw
+    found = sympy.limit(expression, t, 0, "+")
+    if found.has(sympy.Limit, sympy.AccumBounds) or not found.is_extended_real:
+        raise NoLaw
+    return found
 
 
 def _sum(terms: list[Expression]) -> Expression:
@@ -89,7 +93,8 @@ def _power(base: Expression, exponent: Expression, t: sympy.Symbol) -> Expressio
         value = _by_parts(base, t)
         if exponent > 0 or value in INFINITIES or always("nonzero", value):
             return value**exponent
-    logarithm, power = _log(base, t), _by_parts(exponent, t)
+    logarithm = _log(base, t)
+    power = _by_parts(exponent, t)
     if logarithm in INFINITIES or power in INFINITIES:
         return sympy.exp(_product([logarithm, power]))
     return _by_parts(base, t) ** power
@@ -100,7 +105,8 @@ def _by_lhopital(expression: Expression, t: sympy.Symbol) -> Expression:
     top, bottom = sympy.fraction(sympy.together(expression))
     if not all(vanishes(_by_parts(part, t)) for part in (top, bottom)):
         raise NoLaw
-    rise, run = (_by_parts(part.diff(t), t) for part in (top, bottom))
+    rise = _by_parts(top.diff(t), t)
+    run = _by_parts(bottom.diff(t), t)
     if run in INFINITIES or not always("nonzero", run):
         raise NoLaw
     return _product([rise, 1 / run])

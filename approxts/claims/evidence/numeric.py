@@ -1,15 +1,12 @@
 """Agreement of two independent routes, and searches for a counterexample."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from unittest import mock
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import hypothesis
-import mpmath
 import numpy as np
 from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 from numpy.typing import ArrayLike
 
@@ -33,15 +30,15 @@ class Numeric(Evidence):
         _require_finite(label, tolerance, scale)
         worst = 0.0
         for x, y in np.broadcast(*_comparable(label, found, expected, inputs)):
-            size = max(abs(y), scale)
-            error = 0 if x == y else abs(x - y) / size if 0 < size < mpmath.inf else mpmath.inf
+            error = _relative_error(x, y, scale)
             if not error <= tolerance:
                 raise Refuted(failure(label, f"{x} is not {y} to within {tolerance:g}", inputs))
             worst = max(worst, float(error))
         step = self._passed(label, "largest relative error", inputs)
         step.value = max(step.value or 0, worst)
         step.tolerance = max(step.tolerance or 0, tolerance)
-        step.quantity, step.against = "relative error", [f"{step.tolerance:g} is allowed"]
+        step.quantity = "relative error"
+        step.against = [f"{step.tolerance:g} is allowed"]
 
     def at_most(
         self, label: str, low: ArrayLike, high: ArrayLike, slack: float = 0, **inputs: object
@@ -56,6 +53,7 @@ class Numeric(Evidence):
         self._passed(label, method, inputs)
 
     def less(self, label: str, low: ArrayLike, high: ArrayLike, **inputs: object) -> None:
+        """low < high, entry by entry."""
         __tracebackhide__ = True
         lows, highs = _ordered(label, low, high, inputs)
         if not np.all(lows < highs):
@@ -63,14 +61,17 @@ class Numeric(Evidence):
         self._passed(label, "strict inequality", inputs)
 
     def search(self, **strategies: SearchStrategy[object]) -> Callable[[Callable[..., None]], None]:
-        """Run the decorated property at once, on examples that Hypothesis draws and shrinks."""
+        """Run the decorated property at once, on examples that Hypothesis draws and shrinks.
+
+        Besides the seed, its examples depend on the constants in the project's imported modules.
+        """
 
         def run(statement: Callable[..., None]) -> None:
             __tracebackhide__ = True
             if self.settings.scratch:  # or it would leave a folder wherever the run started
                 set_hypothesis_home_dir(self.settings.scratch / "hypothesis")
             settings = hypothesis.settings(
-                max_examples=self.size(150, 3000),
+                max_examples=self.size(usual=150, thorough=3000),
                 database=None,
                 deadline=None,
                 derandomize=False,
@@ -78,26 +79,24 @@ class Numeric(Evidence):
                 phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
                 suppress_health_check=list(hypothesis.HealthCheck),
             )
-            seeded, before = hypothesis.seed(int(self.rng.integers(2**63))), self.assertions
-            with _examples_from_the_seed_alone():
-                seeded(settings(hypothesis.given(**strategies)(statement)))()
-            if self.assertions == before:
+            seeded = hypothesis.seed(int(self.rng.integers(2**63)))
+            try_examples = seeded(settings(hypothesis.given(**strategies)(statement)))
+            assertions_before = self.assertions
+            try_examples()
+            if self.assertions == assertions_before:
                 raise Undecided("the search asserted nothing of any example")
 
         return run
 
 
-@contextmanager
-def _examples_from_the_seed_alone() -> Iterator[None]:
-    """Hypothesis also draws constants from whichever modules are imported, and has no setting
-    to stop it. A rerun of fewer checks imports fewer modules, and could miss a failure."""
-    with mock.patch.multiple(
-        providers,
-        create=True,
-        _get_local_constants=lambda: providers.Constants(),
-        CONSTANTS_CACHE={},
-    ):
-        yield
+def _relative_error(found: Any, expected: Any, scale: float) -> Any:
+    """The numbers may be floats or mpmath's, whose range is wider."""
+    if found == expected:
+        return 0
+    size = max(abs(expected), scale)
+    if not 0 < size < math.inf:
+        return math.inf
+    return abs(found - expected) / size
 
 
 def _require_finite(label: str, *allowances: float) -> None:
@@ -108,7 +107,8 @@ def _require_finite(label: str, *allowances: float) -> None:
 def _comparable(
     label: str, first: ArrayLike, second: ArrayLike, inputs: Mapping[str, object]
 ) -> tuple[np.ndarray, np.ndarray]:
-    first, second = np.asarray(first), np.asarray(second)
+    first = np.asarray(first)
+    second = np.asarray(second)
     if not first.size or not second.size:
         raise Malformed(failure(label, "there is nothing to compare", inputs))
     if first.ndim and second.ndim and first.shape != second.shape:

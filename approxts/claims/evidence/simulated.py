@@ -24,6 +24,8 @@ ROUNDING = 1e-9
 
 
 class Estimate(NamedTuple):
+    """A mean, and the ends of its interval."""
+
     label: str
     mean: float
     low: float
@@ -34,6 +36,8 @@ class Estimate(NamedTuple):
 
 
 class Simulated(Evidence):
+    """Estimates from random draws, and assertions about them."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.estimates = 0
@@ -42,7 +46,8 @@ class Simulated(Evidence):
     def near_miss(self, case: str) -> Iterator[None]:
         """A control's intervals can only fail the check, so they spend none of its error."""
         __tracebackhide__ = True
-        spent, self.estimates = self.estimates, 0
+        spent = self.estimates
+        self.estimates = 0
         with super().near_miss(case):
             yield
         self.estimates = spent
@@ -59,30 +64,39 @@ class Simulated(Evidence):
         """The mean conditional expectation of a term in [0, most], from each run's sum of them."""
         __tracebackhide__ = True
         _shares(label, total, most * steps)
-        mean, reach = total.mean() / steps, most * intervals.azuma_reach(len(total) * steps, ERROR)
+        mean = total.mean() / steps
+        reach = most * intervals.azuma_reach(len(total) * steps, ERROR)
         method = f"Azuma's inequality; {len(total)} runs of {steps} steps"
         estimate = self._estimate(label, mean, mean - reach, mean + reach, method)
         self.measurements[label].of_these_runs = True
         return estimate
 
     def normal(self, label: str, mean: float, stderr: float, runs: int, horizon: int) -> Estimate:
+        """Any mean, by a normal approximation from its estimate and standard error."""
         reach = intervals.student_reach(stderr, runs, ERROR)
         method = f"normal approximation; {runs} runs of {horizon} steps"
         return self._estimate(label, mean, mean - reach, mean + reach, method)
 
     def unbounded(self, label: str, samples: Array, horizon: int) -> Estimate:
+        """The mean of independent runs' values, by a normal approximation."""
         stderr = np.std(samples, ddof=1) / np.sqrt(len(samples))
         return self.normal(label, float(np.mean(samples)), stderr, len(samples), horizon)
 
     def difference(self, label: str, first: Estimate, second: Estimate) -> Estimate:
         """first − second. It holds whenever both do, so it spends no further error."""
-        ends = first.mean - second.mean, first.low - second.high, first.high - second.low
-        return self._keep(Estimate(label, *ends), "difference of two intervals")
+        estimate = Estimate(
+            label,
+            mean=first.mean - second.mean,
+            low=first.low - second.high,
+            high=first.high - second.low,
+        )
+        return self._keep(estimate, "difference of two intervals")
 
     def frequencies(self, label: str, counts: ArrayLike, chances: ArrayLike) -> None:
         """Independent draws, counted in cells, follow the law that gives the cells `chances`."""
         __tracebackhide__ = True
-        counts, chances = np.asarray(counts), np.asarray(chances)
+        counts = np.asarray(counts)
+        chances = np.asarray(chances)
         if counts.shape != chances.shape or counts.size < 2 or not counts.sum() > 0:
             raise Undecided(f"{label}: it needs a count and a chance for each of several cells")
         if not abs(chances.sum() - 1) <= ROUNDING:
@@ -98,14 +112,16 @@ class Simulated(Evidence):
         option is likeliest, which is what shows a law that is too flat or too sharp.
         """
         __tracebackhide__ = True
-        chosen, options = np.asarray(chosen), laws.shape[1]
+        chosen = np.asarray(chosen)
+        options = laws.shape[1]
         if chosen.shape != laws.shape[:1] or not chosen.size:
             raise Undecided(f"{label}: it needs one law for each of some choices")
-        shares = [np.mean(chosen == option) - laws[:, option].mean() for option in range(options)]
+        gaps = [np.mean(chosen == option) - laws[:, option].mean() for option in range(options)]
         likeliest = laws.argmax(axis=1)
-        predicted = np.take_along_axis(laws, likeliest[:, None], axis=1).mean()
-        largest = float(np.abs([*shares, np.mean(chosen == likeliest) - predicted]).max())
-        reach = intervals.azuma_reach(len(laws), ERROR / (options + 1))
+        chances_of_likeliest = np.take_along_axis(laws, likeliest[:, None], axis=1)
+        gaps.append(np.mean(chosen == likeliest) - chances_of_likeliest.mean())
+        largest = float(np.abs(gaps).max())
+        reach = intervals.azuma_reach(len(laws), ERROR / len(gaps))
         self._within(
             label, largest, reach, f"largest gap in a share, by Azuma; {len(laws)} choices"
         )
@@ -156,6 +172,7 @@ class Simulated(Evidence):
                 self.beside(second.label, f"predicted above {_named(first)}")
 
     def covers(self, estimate: Estimate, predicted: float) -> None:
+        """The interval holds the prediction."""
         __tracebackhide__ = True
         margin = ROUNDING * abs(predicted)
         inside = estimate.low - margin <= predicted <= estimate.high + margin

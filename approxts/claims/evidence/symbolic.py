@@ -28,31 +28,38 @@ MOST_DRAWS = 1000
 
 
 class Symbolic(Evidence):
+    """What a check gets as its `symbolic` fixture."""
+
     def equal(self, label: str, left: Expression, right: Expression) -> None:
+        """An identity of expressions, or of matrices entry by entry."""
         __tracebackhide__ = True
-        shapes = [getattr(side, "shape", ()) for side in (left, right)]
-        if shapes[0] != shapes[1]:
-            raise Malformed(f"{label}: shape {shapes[0]} is not {shapes[1]}")
-        if 0 in shapes[0]:
+        shape = getattr(left, "shape", ())
+        other_shape = getattr(right, "shape", ())
+        if shape != other_shape:
+            raise Malformed(f"{label}: shape {shape} is not {other_shape}")
+        if 0 in shape:
             raise Malformed(f"{label}: there is nothing to compare")
-        if shapes[0]:
+        if shape:
             for pair in zip(left, right, strict=True):
                 self.equal(label, *pair)
             return
         with mpmath.workdps(DIGITS):
             for point, evaluate in self._trials([left, right]):
                 x, y = evaluate()
-                if not abs(x - y) <= TOLERANCE * (1 + abs(x)) < mpmath.inf:
+                is_close = abs(x - y) <= TOLERANCE * (1 + abs(x))
+                if not (is_close and mpmath.isfinite(x)):
                     raise Refuted(failure(label, f"{_short(x)} is not {_short(y)}", point))
         if not vanishes(sympy.sympify(left - right)):
             raise Undecided(f"{label}: SymPy cannot reduce {left - right} to 0")
         self._passed(label, "identity")
 
     def positive(self, label: str, expression: Expression) -> None:
+        """The expression is above 0."""
         __tracebackhide__ = True
         self._sign(label, expression, "positive")
 
     def nonnegative(self, label: str, expression: Expression) -> None:
+        """The expression is at least 0."""
         __tracebackhide__ = True
         self._sign(label, expression, "nonnegative")
 
@@ -61,7 +68,8 @@ class Symbolic(Evidence):
         with mpmath.workdps(DIGITS):
             for point, evaluate in self._trials([expression]):
                 [x] = evaluate()
-                if x.imag or not (x > 0 if sign == "positive" else x > -TOLERANCE):
+                floor = 0 if sign == "positive" else -TOLERANCE
+                if x.imag or not x > floor:
                     raise Refuted(failure(label, f"{_short(x)} is not {sign}", point))
         if not always(sign, expression):
             raise Undecided(f"{label}: SymPy cannot show that {expression} is {sign}")
@@ -85,7 +93,8 @@ class Symbolic(Evidence):
             found = limit_from_above(near, t)
         except NoLaw:
             raise Undecided(f"{label}: no limit law holds for all values in {expression}") from None
-        if found != value and ({found, value} & {*INFINITIES} or not vanishes(found - value)):
+        is_finite = found not in INFINITIES and value not in INFINITIES
+        if found != value and not (is_finite and vanishes(found - value)):
             raise Undecided(f"{label}: the limit laws give {found}, not {value}")
         self._passed(label, "limit")
 
@@ -94,9 +103,8 @@ class Symbolic(Evidence):
         infinite = value in INFINITIES
         with mpmath.workdps(DIGITS + PROBE_DECADES[-1]):
             probes = [mpmath.mpf(10) ** -decades for decades in PROBE_DECADES]
-            for point, evaluate in self._trials(
-                [near, sympy.sign(value) if infinite else value], t
-            ):
+            goal = sympy.sign(value) if infinite else value
+            for point, evaluate in self._trials([near, goal], t):
                 (first, _), (second, _), (last, target) = map(evaluate, probes)
                 if infinite:
                     approaches = target * (last - second) >= target * (second - first) > 0
@@ -112,9 +120,10 @@ class Symbolic(Evidence):
         exact = [sympy.sympify(each) for each in expressions]
         if any(each.has(sympy.Float) for each in exact):
             raise Undecided("a symbolic step must not contain a float")
-        free = sorted(set().union(*(each.free_symbols for each in exact)) - {*variables}, key=str)
+        symbols = {symbol for each in exact for symbol in each.free_symbols}
+        free = sorted(symbols - set(variables), key=str)
         function = sympy.lambdify([*free, *variables], exact, "mpmath", docstring_limit=0)
-        for _ in range(self.size(8, 80)):
+        for _ in range(self.size(usual=8, thorough=80)):
             point = [self._draw(symbol) for symbol in free]
             named = dict(zip(map(str, free), point, strict=True))
             yield named, functools.partial(function, *map(mpmath.mpf, point))

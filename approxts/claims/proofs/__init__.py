@@ -1,1 +1,1 @@
-"""Building the Coq proofs in `proofs/`, and tying them to the Python that runs."""
+"""Building a paper's Coq proofs, and tying them to the Python that runs."""

@@ -25,6 +25,7 @@ def _command(old_name: str, new_verb: str) -> list[str] | None:
 
 
 def is_installed() -> bool:
+    """Whether Coq or Rocq is on the PATH."""
     return _command("coqc", "compile") is not None
 
 
@@ -51,6 +52,7 @@ def _run(command: list[str] | None, folder: Path, *arguments: str) -> str:
 
 
 def version() -> str:
+    """The version of Coq, for the results file."""
     try:
         return _run(_command("coqc", "compile"), Path(), "--print-version").partition(" ")[0]
     except CoqError:  # the formal checks have failed with the same error

@@ -107,5 +107,7 @@ def _unexpected(assumptions: str, origins: str) -> list[str]:
     """An axiom's type is indented or follows a colon. One of ours cannot borrow a listed name."""
     heads = [line.split(" :")[0] for line in assumptions.splitlines() if line[:1].strip()]
     expected = ("Axioms:", "Closed under the global context", *AXIOMS)
-    found = [head for head in heads if head not in expected] if heads else ["no answer from Coq"]
-    return found + re.findall(r"Approxts\.\S+", origins)
+    if not heads:
+        return ["no answer from Coq"]
+    impostors = re.findall(r"Approxts\.\S+", origins)
+    return [head for head in heads if head not in expected] + impostors

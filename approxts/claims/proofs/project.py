@@ -34,6 +34,7 @@ class Project:
 
     @cached_property
     def generated(self) -> Mapping[str, str]:
+        """The text of each generated file, by its name."""
         return self.generate()
 
     @cached_property

@@ -21,9 +21,8 @@ def _sentences(path: Path) -> list[str]:
 
 def statements(folder: Path) -> dict[str, str]:
     """Each theorem in Theorems.v, by name."""
-    found = (
-        re.fullmatch(r"Theorem (\w+) : (.*)", each) for each in _sentences(folder / "Theorems.v")
-    )
+    sentences = _sentences(folder / "Theorems.v")
+    found = [re.fullmatch(r"Theorem (\w+) : (.*)", each) for each in sentences]
     return {match[1]: match[2] for match in found if match}
 
 

@@ -16,6 +16,7 @@ LIBRARIES = "approxts hypothesis mpmath numba numpy pytest python-flint scipy sy
 
 
 def versions(with_coq: bool) -> dict[str, str]:
+    """The version of Python and of each library on which a result can depend."""
     found = {"python": platform.python_version()}
     for name in LIBRARIES.split():
         installed = next(iter(metadata.distributions(name=name)), None)
@@ -26,6 +27,7 @@ def versions(with_coq: bool) -> dict[str, str]:
 
 
 def platform_name() -> str:
+    """The operating system and the kind of processor."""
     return f"{platform.system()} {platform.machine()}"
 
 
@@ -57,6 +59,7 @@ def _installed_from(site_packages: Path) -> Commit | None:
     """pip notes the commit when it installs from a git URL, and not from a wheel or a folder."""
     for installed in metadata.distributions(name="approxts", path=[str(site_packages)]):
         origin = json.loads(installed.read_text("direct_url.json") or "{}")
-        if re.fullmatch(COMMIT_HASH, found := origin.get("vcs_info", {}).get("commit_id", "")):
+        found = origin.get("vcs_info", {}).get("commit_id", "")
+        if re.fullmatch(COMMIT_HASH, found):
             return Commit(hash=found, modified=False)
     return None

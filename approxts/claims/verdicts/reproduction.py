@@ -42,11 +42,11 @@ def _formal_checks(results: Results) -> dict[tuple[str, str], Check]:
 
 def _with_other_proofs(recorded: Results, current: Results) -> list[str]:
     """The claims for which the kernel's input is not what the record has."""
-    before = _formal_checks(recorded)
+    before = {key: each.digest for key, each in _formal_checks(recorded).items() if each.digest}
     changed = [
-        key[0]
-        for key, check in _formal_checks(current).items()
-        if check.digest and key in before and before[key].digest not in (check.digest, None)
+        claim
+        for (claim, name), check in _formal_checks(current).items()
+        if check.digest and before.get((claim, name), check.digest) != check.digest
     ]
     return list(dict.fromkeys(changed))
 
@@ -66,21 +66,23 @@ def _judged_with(results: Results, proofs: set[tuple[str, str]]) -> list[Finding
     return judge(results.claims, checks)
 
 
+def _measurements(claim: Finding) -> dict[tuple[str, str], Measurement]:
+    """By their check's name and their label."""
+    checks = [check for check in claim.evidence if check.kind != "formal"]
+    return {(check.name, each.label): each for check in checks for each in check.measurements}
+
+
 def _changed_values(recorded: Finding, current: Finding, same_seed: bool) -> Iterator[str]:
-    before, now = (
-        {
-            (check.name, each.label): each
-            for check in claim.evidence
-            if check.kind != "formal"
-            for each in check.measurements
-        }
-        for claim in (recorded, current)
-    )
+    before = _measurements(recorded)
+    now = _measurements(current)
     for key in before | now:
+        _, label = key
         if key not in before or key not in now:
-            yield f"{current.id}: {key[1]}: in only one of the runs"
-        elif (same_seed or not now[key].of_these_runs) and not _matches(before[key], now[key]):
-            yield f"{current.id}: {key[1]}: {now[key].shown}, recorded as {before[key].shown}"
+            yield f"{current.id}: {label}: in only one of the runs"
+            continue
+        is_comparable = same_seed or not now[key].of_these_runs
+        if is_comparable and not _matches(before[key], now[key]):
+            yield f"{current.id}: {label}: {now[key].shown}, recorded as {before[key].shown}"
 
 
 def _matches(before: Measurement, now: Measurement) -> bool:
@@ -92,9 +94,9 @@ def _matches(before: Measurement, now: Measurement) -> bool:
 
 
 def changed_environment(recorded: Results, current: Results) -> list[str]:
-    before, now = (
-        {**each.versions, "the platform": each.platform or "none"} for each in (recorded, current)
-    )
+    """A phrase for each library, or the platform, that is not the recorded one."""
+    before = {**recorded.versions, "the platform": recorded.platform or "none"}
+    now = {**current.versions, "the platform": current.platform or "none"}
     return [
         f"{name} is {value}, recorded with {before.get(name, 'none')}"
         for name, value in now.items()

@@ -22,6 +22,8 @@ KINDS: tuple[Kind, ...] = ("formal", "symbolic", "certified", "numeric", "simula
 
 
 class Record(BaseModel):
+    """A part of a results file."""
+
     model_config = ConfigDict(allow_inf_nan=False)
 
 
@@ -42,25 +44,26 @@ class Measurement(Record):
 
     @property
     def subject(self) -> str:
+        """The label, and the values at which it was measured."""
         places = (f"{name} = {', '.join(values)}" for name, values in (self.at or {}).items())
         return f"{self.label} ({'; '.join(places)})" if self.at else self.label
 
     @property
     def sentence(self) -> str:
+        """The subject, the value, and what that is compared with."""
         value = f"{self.quantity} {self.shown}" if self.quantity else self.shown
         return "; ".join([f"{self.subject}: {value}", *(self.against or ())])
 
     @property
     def shown(self) -> str:
+        """The value in a few digits, with its interval if it has one."""
         if self.value is None:
             return "holds"
-        if self.interval is None:
-            return (
-                f"{self.value:.10g}"
-                if abs(self.value) > (self.tolerance or 0)
-                else f"{self.value:.2g}"
-            )
-        return f"{self.value:.4g} [{self.interval[0]:.4g}, {self.interval[1]:.4g}]"
+        if self.interval:
+            low, high = self.interval
+            return f"{self.value:.4g} [{low:.4g}, {high:.4g}]"
+        is_only_error = abs(self.value) <= (self.tolerance or 0)
+        return f"{self.value:.2g}" if is_only_error else f"{self.value:.10g}"
 
 
 class NearMiss(Record):
@@ -71,6 +74,8 @@ class NearMiss(Record):
 
 
 class FormalTheorem(Record):
+    """A theorem that the kernel accepted."""
+
     name: str
     statement: str  # as Coq prints it
 
@@ -85,6 +90,8 @@ class FormalProof(Record):
 
 
 class Check(Record):
+    """One test function, and what it found."""
+
     kind: Kind
     name: str
     description: str
@@ -115,7 +122,30 @@ class ProofStep(Record):
 
 
 class Claim(Record):
-    """A statement to check. `where` is its place in the paper. See docs/follow-up.md."""
+    """One statement to check. All arguments are given by name.
+
+    Args:
+        id: Lower-case letters and digits, joined by `-` or `.`. It names the claim's note, its
+            file of checks and its page.
+        where: Its place in the paper, such as "§4".
+        statement: What it says, in a sentence or two.
+        origin: "paper", "this project", "blog post", or "cited" for a result taken on trust.
+        rests_on: The ids of the claims that its proof uses.
+        figures: The names of the figures that its page shows.
+        main: Whether it is one of the paper's main results, with which the summary opens.
+        vouches_for: A kind of evidence, such as "simulated", that is void for other claims unless
+            this one holds.
+        steps: Leave it out. A run reads the proof's steps from the claim's note.
+
+    Raises:
+        ValueError: If `id` is malformed or names another page of the report, or if an argument is
+            unknown or of the wrong type.
+
+    Example:
+        >>> import approxts
+        >>> approxts.Claim(id="theorem-1", where="§2", statement="Regret is linear.").origin
+        'paper'
+    """
 
     model_config = ConfigDict(extra="forbid")  # a misspelt `rests_on` must not vanish
 
@@ -125,9 +155,9 @@ class Claim(Record):
     origin: Origin = "paper"
     rests_on: list[str] = []
     figures: list[str] = []
-    main: bool | None = None  # one of the paper's main results
-    vouches_for: Kind | None = None  # others' evidence of this kind is void if this fails
-    steps: list[ProofStep] | None = None  # read from its note, and empty if that has no proof
+    main: bool | None = None
+    vouches_for: Kind | None = None
+    steps: list[ProofStep] | None = None  # empty if the note has no proof
 
     @field_validator("id")
     @classmethod
@@ -159,10 +189,14 @@ def with_foundations(claims: Sequence[Claim], ids: Iterable[str]) -> set[str]:
 def voucher(claims: Sequence[Claim], claim: str, kind: Kind) -> str | None:
     """The claim that must hold for evidence of `kind` to count towards `claim`."""
     found = next((each.id for each in claims if each.vouches_for == kind), None)
-    return None if found is None or claim in with_foundations(claims, [found]) else found
+    if found is None or claim in with_foundations(claims, [found]):
+        return None  # nothing vouches for the voucher, or for what it rests on
+    return found
 
 
 class Finding(Claim):
+    """A claim, with its checks and the verdict that follows from them."""
+
     model_config = ConfigDict(extra="ignore")  # later versions may add keys
 
     verdict: Verdict
@@ -187,24 +221,30 @@ class Finding(Claim):
 
     @property
     def kinds(self) -> list[Kind]:
+        """The kinds of evidence that ran."""
         ran = {check.kind for check in self.evidence if check.status != "not run"}
         return [kind for kind in KINDS if kind in ran]
 
     @property
     def measurements(self) -> Iterator[Measurement]:
+        """Those of all its checks."""
         return (each for check in self.evidence for each in check.measurements)
 
     @property
     def headline(self) -> str:
+        """The measurement that stands for it in a table."""
         return next((each.sentence for each in self.measurements if each.headline), "")
 
 
 def formal_proofs(checks: Iterable[Check]) -> list[FormalProof]:
+    """What the formal checks among them proved."""
     passed = (check for check in checks if check.kind == "formal" and check.status == "passed")
     return [check.proof for check in passed if check.proof]
 
 
 class PaperRecord(Record):
+    """What a results file keeps of its paper."""
+
     title: str
     command: str  # what reruns its checks
     formulas: dict[str, str] | None = None  # the source of each that a check calls, by name
@@ -218,6 +258,8 @@ class Commit(Record):
 
 
 class Results(Record):
+    """One run of the checks."""
+
     format: int = FORMAT
     paper: PaperRecord | None = None
     seed: int
@@ -235,6 +277,7 @@ class Results(Record):
         return self
 
     def as_text(self) -> str:
+        """The content of a results file."""
         return self.model_dump_json(indent=1, exclude_none=True) + "\n"
 
     def foundations(self, claim: Finding) -> list[Finding]:
@@ -243,6 +286,7 @@ class Results(Record):
         return [other for other in self.claims if other.id in needed]
 
     def cited_by(self, claim: Finding) -> list[str]:
+        """The cited results on which `claim` stands."""
         if claim.cites is not None:
             return claim.cites
         return [other.id for other in self.foundations(claim) if other.origin == "cited"]

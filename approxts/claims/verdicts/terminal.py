@@ -109,8 +109,8 @@ class Summary:
 
     def _answer(self, with_reservations: bool) -> None:
         if self.main:
-            names = {each.id: self.outline.titles[each.id].partition(": ")[0] for each in self.main}
-            verdicts = {names[claim.id]: claim.verdict for claim in self.main}
+            titles = self.outline.titles
+            verdicts = [(titles[each.id].partition(": ")[0], each.verdict) for each in self.main]
             self._paragraph(wording.main_answer(verdicts), bold=True)
             if with_reservations:
                 self._paragraph(wording.main_reservations(verdicts))

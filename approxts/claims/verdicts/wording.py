@@ -1,21 +1,26 @@
 """A run's findings in words, for the terminal and the report alike. All are computed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 from approxts.claims.verdicts.judge import MEANINGS
 from approxts.claims.verdicts.results import Finding, ProofStep, Results, formal_proofs
 
 GROUPS = ("The paper's main results", "The paper's other claims", "Ours", "From a blog post")
+# Two claims may have the same short name, so these are pairs and not a mapping.
+NamedVerdicts: TypeAlias = Sequence[tuple[str, str]]
 NOT_RERUN = "recorded, not rerun here"
 
 
 def listed(items: Iterable[object]) -> str:
+    """Such as "a, b and c"."""
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def counted(number: int, noun: str) -> str:
+    """Such as "1 claim" or "3 claims"."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
@@ -26,18 +31,20 @@ def tally(claims: Sequence[Finding]) -> str:
 
 
 def group(claim: Finding) -> str:
+    """The heading under which the full table lists a claim."""
     if claim.main:
         return GROUPS[0]
     return {"this project": GROUPS[2], "blog post": GROUPS[3]}.get(claim.origin, GROUPS[1])
 
 
 def was_examined(claim: Finding) -> bool:
+    """Whether the run has anything to say about it."""
     return claim.verdict != "unchecked" or bool(claim.kinds)
 
 
-def main_answer(verdicts: Mapping[str, str]) -> str:
-    """Whether the main results hold, given each one's verdict by its name."""
-    found = set(verdicts.values())
+def main_answer(verdicts: NamedVerdicts) -> str:
+    """Whether the main results hold, given each one's name and verdict."""
+    found = {verdict for _, verdict in verdicts}
     if "failed" in found:
         return "The main results are NOT all confirmed."
     if found & {"undecided", "unchecked"}:
@@ -49,7 +56,7 @@ def main_answer(verdicts: Mapping[str, str]) -> str:
     return "No main result is confirmed."
 
 
-def main_reservations(verdicts: Mapping[str, str]) -> str:
+def main_reservations(verdicts: NamedVerdicts) -> str:
     """What `main_answer` leaves unsaid: the main results that passed and are not confirmed."""
     sentences = []
     for verdict, standing in (
@@ -61,8 +68,8 @@ def main_reservations(verdicts: Mapping[str, str]) -> str:
     return " ".join(sentences)
 
 
-def _having(verdict: str, verdicts: Mapping[str, str]) -> list[str]:
-    return [name for name, found in verdicts.items() if found == verdict]
+def _having(verdict: str, verdicts: NamedVerdicts) -> list[str]:
+    return [name for name, found in verdicts if found == verdict]
 
 
 def basis_in_words(results: Results, claim: Finding, with_partial_proofs: bool = True) -> str:
@@ -103,6 +110,7 @@ def _grounds(results: Results, claim: Finding) -> list[str]:
 
 
 def step_evidence(claim: Finding, step: ProofStep) -> str:
+    """Which checks discharge a step of the proof, or that none does."""
     names = [check.name for check in claim.evidence if step.number in (check.discharges or ())]
     if not names and claim.basis == "kernel":
         return "only written, and Coq's proof does not need it"

@@ -30,7 +30,7 @@ SAMPLED = (
 
 def proof(*titles):
     steps = "".join(f"{number}. **{title}** So.\n" for number, title in enumerate(titles, 1))
-    return f"# A claim\n\n## Statement\n\n1. Not a step.\n\n## Proof\n\n{steps}\n## Trusted\n"
+    return f"## Statement\n\n1. Not a step.\n\n## Proof\n\n{steps}\n## Trusted\n"
 
 
 def discharging(*steps, kind="symbolic", body=None):

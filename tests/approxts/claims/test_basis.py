@@ -68,10 +68,17 @@ def test_each_basis_and_the_conclusion(suite):
     assert places == sorted(places)
 
 
+def test_main_results_with_the_same_title_are_all_counted(tmp_path):
+    notes = dict.fromkeys(["first", "second"], "# A theorem\n\n" + proof("So."))
+    checks = {"first": FALSE, "second": discharging(1)}
+    claims = 'claim("first", main=True), claim("second", main=True)'
+    assert "NOT all confirmed" in run_suite(tmp_path, claims, checks, notes).summary
+
+
 def test_a_failed_or_skipped_check_discharges_nothing(suite):
     failed = suite(whole=discharging(1, 2, body="symbolic.positive('sign', -1)"))
     assert (failed.claims["whole"].verdict, failed.claims["whole"].basis) == ("failed", "written")
-    assert "The main results are NOT all confirmed. Failed: whole." in failed.summary
+    assert "The main results are NOT all confirmed." in failed.summary
     skipped = suite("-k", "not certified")
     assert skipped.claims["whole"].written_steps == [2]
     assert "This run does not settle the main results" in skipped.summary

@@ -1,8 +1,6 @@
 """False statements, fed to each kind of evidence."""
 
 import math
-import subprocess
-import sys
 from fractions import Fraction
 
 import numpy as np
@@ -39,9 +37,9 @@ HALF, TINY = sympy.S.Half, sympy.Rational(1, 10**300)
         ("equal", (a, a + TINY), Undecided),
         ("equal", (a + 0.1, a + 0.1), Undecided),
         ("equal", (sympy.Matrix([a, b]), sympy.Matrix([a, a])), Refuted),
-        ("equal", (sympy.ones(2, 3), sympy.ones(3, 2)), Refuted),
-        ("equal", (sympy.Integer(1), sympy.ones(1, 1)), Refuted),
-        ("equal", (sympy.zeros(0, 2), sympy.zeros(0, 2)), Refuted),
+        ("equal", (sympy.ones(2, 3), sympy.ones(3, 2)), Undecided),
+        ("equal", (sympy.Integer(1), sympy.ones(1, 1)), Undecided),
+        ("equal", (sympy.zeros(0, 2), sympy.zeros(0, 2)), Undecided),
         ("nonnegative", (n - 2,), Refuted),
         ("limit", (x / (x + (a - 1) ** 2), x, 0, 0), Undecided),  # it is 1 at a = 1
         ("limit", ((a - 1) ** 2 / x, x, 0, sympy.oo), Undecided),
@@ -139,9 +137,19 @@ def test_certified_raises_the_precision():
         ("agree", (math.nan, math.nan, 1)),
         ("agree", (1e308, math.inf, 1)),
         ("agree", (1e-30, 0, 1e-10)),
-        ("agree", ([], [], 1)),
         ("at_most", ([0, math.nan], 1)),
         ("less", (1, 1)),
+    ],
+)
+def test_numeric_refuses(step, arguments):
+    with pytest.raises(Refuted):
+        getattr(Numeric(Settings()), step)("false", *arguments)
+
+
+@pytest.mark.parametrize(
+    ("step", "arguments"),
+    [
+        ("agree", ([], [], 1)),
         ("less", ([], 1)),
         ("less", (5, [])),
         ("at_most", (5, [])),
@@ -153,8 +161,8 @@ def test_certified_raises_the_precision():
         ("less", ("10", "9")),
     ],
 )
-def test_numeric_refuses(step, arguments):
-    with pytest.raises(Refuted):
+def test_what_cannot_be_compared_is_undecided(step, arguments):
+    with pytest.raises(Undecided):
         getattr(Numeric(Settings()), step)("false", *arguments)
 
 
@@ -172,30 +180,19 @@ def test_numeric_steps_that_cannot_fail_do_not_pass(statement):
         statement(Numeric(Settings()))
 
 
-SEARCH = """
-import sys
-from hypothesis import strategies as st
-from approxts.simulation.evidence import SimulatedBandits
-from approxts.claims.evidence import Numeric, Settings
-for name in sys.argv[1:]:
-    __import__(name)
-evidence = Numeric(Settings())
-@evidence.search(x=st.floats(0, 1000), n=st.integers(0, 10**6))
-def _(x, n):
-    evidence.less("true", 0, 1)
-    print(x, n)
-"""
+def test_a_seed_gives_the_same_examples():
+    def examples(seed):
+        evidence, drawn = Numeric(Settings(seed)), []
 
+        @evidence.search(x=st.floats(0, 1000), n=st.integers(0, 10**6))
+        def _(x, n):
+            evidence.less("true", 0, 1)
+            drawn.append((x, n))
 
-def test_a_seed_gives_the_same_examples_whatever_is_imported(tmp_path):
-    (tmp_path / "numbers_of_mine.py").write_text("VALUES = [123.456, 777.25, 54321, 98765]")
-    (tmp_path / "search.py").write_text(SEARCH)
-    alone, with_more = (
-        subprocess.check_output([sys.executable, "search.py", *modules], cwd=tmp_path, text=True)
-        for modules in ([], ["numbers_of_mine"])
-    )
-    assert len(set(alone.splitlines())) > 100
-    assert alone == with_more
+        return drawn
+
+    assert len(set(examples(0))) > 100
+    assert examples(0) == examples(0) != examples(1)
 
 
 def test_a_near_miss_must_be_refused_and_is_no_evidence():
@@ -207,7 +204,7 @@ def test_a_near_miss_must_be_refused_and_is_no_evidence():
     assert (evidence.assertions, evidence.measurements) == (0, {})
     with pytest.raises(Undecided, match="near miss: too easy"), evidence.near_miss("too easy"):
         evidence.less("order", 1, 2)
-    with pytest.raises(Refuted, match="nothing to compare"), evidence.near_miss("a broken control"):
+    with pytest.raises(Undecided, match="nothing to"), evidence.near_miss("a broken control"):
         evidence.less("order", 1, [])
     with pytest.raises(ZeroDivisionError), evidence.near_miss("a crash is no refusal"):
         evidence.less("order", 1 / 0, 2)
@@ -239,14 +236,11 @@ def rate(mean):
         lambda e: e.linear(rate(0.05), 0.055),  # it cannot be told from 80% of that
         lambda e: e.linear(rate(0.1), 0),
         lambda e: e.covers(rate(0.1), math.inf),
-        lambda e: e.per_step("above its range", np.array([11.0]), 10, 1),
         lambda e: e.frequencies("a coin", [5400, 4600], [0.5, 0.5]),
         lambda e: e.frequencies("an impossible cell", [9999, 1], [1, 0]),
-        lambda e: e.frequencies("no law", [50, 50], [0.9, 0.9]),
         lambda e: e.choices("too sharp", [0, 1] * 5000, np.array([[0.9, 0.1], [0.1, 0.9]] * 5000)),
         lambda e: e.sublinear([rate(0.1), rate(0.095)], rate(0.5)),
         lambda e: e.sublinear([rate(0.5), rate(0.1)], rate(0.1)),
-        lambda e: e.bounded("outside its range", np.array([0.5, 1.5]), 1, 1),
         lambda e: e.covers(e.bounded("a coin", e.rng.random(10**4) < 0.55, 1, 1), 0.5),
         lambda e: e.covers(e.unbounded("a normal", e.rng.normal(0.2, 1, 10**4), 1), 0),
         lambda e: e.covers(e.per_step("steps", e.rng.binomial(10**5, 0.11, 20), 10**5, 1), 0.1),
@@ -260,6 +254,9 @@ def test_simulated_refuses(statement):
 @pytest.mark.parametrize(
     "statement",
     [
+        lambda e: e.per_step("above its range", np.array([11.0]), 10, 1),
+        lambda e: e.frequencies("no law", [50, 50], [0.9, 0.9]),
+        lambda e: e.bounded("outside its range", np.array([0.5, 1.5]), 1, 1),
         lambda e: e.increasing(rate(0.1)),
         lambda e: e.normal("an inverted interval", 5, -1, 100, 1),
         lambda e: e.bounded("no runs", [], 1, 1),
