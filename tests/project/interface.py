@@ -29,7 +29,7 @@ def _parameters(function):
 
 
 def api():
-    """The parameters of each public name, and of each method that the docs name. An attribute has None."""
+    """The parameters of each public name and documented method. An attribute has None."""
     guides = " ".join(page.read_text("utf-8") for page in bundled("docs").glob("*.md"))
     documented = set(re.findall(r"`\.?([a-z]\w*)", guides))
     found = {}

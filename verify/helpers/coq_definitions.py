@@ -40,7 +40,7 @@ TRACED = (
 # Coq unfolds every history, so each further step makes its check four times as long.
 HORIZON = 4
 # The regrets are rounded, so that the files and their digest are the same on every processor.
-SCALE = 10**13
+SCALE = 10**12
 
 
 def _operator(template: str) -> Callable[["Term", object], "Term"]:
