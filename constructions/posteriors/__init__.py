@@ -1,5 +1,10 @@
-"""Posteriors over the mean vector. They are immutable: `update` returns a new one."""
+"""Posteriors Π over the vector of the arms' means, and the protocol `Posterior` that they follow.
 
+The modules `gaussian`, `linear`, `beta` and `finite` have one kind each. They are immutable:
+`update` returns a new one. `reweighted` has the law that a mapping makes from one.
+"""
+
+import math
 from typing import Protocol, Self, runtime_checkable
 
 import numpy as np
@@ -8,18 +13,31 @@ from numpy.typing import ArrayLike, NDArray
 from constructions.errors import InputError
 from constructions.numerics.inputs import Array
 
+# With two arms, a region has the index of the arm that is best on it.
+OMEGA_1 = 0  # Ω₁ = {M₁ ≥ M₂}
+OMEGA_2 = 1  # Ω₂ = {M₂ > M₁}
+
+LOG_ZERO = -math.inf
+LOG_ONE = 0.0
+
 
 class Sampleable(Protocol):
+    """A law of the mean vector that can be drawn from."""
+
     def sample(self, n: int, rng: np.random.Generator) -> Array:
         """An (n, arms) array of mean vectors."""
 
 
 class Posterior(Sampleable, Protocol):
-    @property
-    def arms(self) -> int: ...
+    """A belief about the mean vector, which learns from rewards."""
 
     @property
-    def mean(self) -> Array: ...
+    def arms(self) -> int:
+        """The number of arms."""
+
+    @property
+    def mean(self) -> Array:
+        """The expectation of each arm's mean."""
 
     @property
     def is_discrete(self) -> bool:
@@ -35,7 +53,8 @@ class Posterior(Sampleable, Protocol):
         That gives a Gibbs posterior, or n pulls at once from their mean reward.
         """
 
-    def log_density(self, points: ArrayLike) -> Array: ...
+    def log_density(self, points: ArrayLike) -> Array:
+        """The log density at each point, or the log mass if the law is finite."""
 
     def arm_log_probabilities(self) -> Array:
         """log Π̄, the law of the best arm, with ties broken uniformly."""
@@ -49,11 +68,14 @@ class Posterior(Sampleable, Protocol):
 
 @runtime_checkable
 class Factorisable(Protocol):
+    """A law that has a mean-field approximation."""
+
     def mean_field(self) -> Sampleable:
         """The law with independent arms, or weights if it has them, that minimises KL(Q, Π)."""
 
 
 def require_two_arms(arms: int) -> None:
+    """Refuse any other number of arms, for which Ω₁ and Ω₂ are not defined."""
     if arms != 2:
         raise InputError(f"posterior must have 2 arms, not {arms}")
 
@@ -61,11 +83,14 @@ def require_two_arms(arms: int) -> None:
 def best_arms(draws: Array, rng: np.random.Generator) -> NDArray[np.intp]:
     """The best arm of each row, with ties broken uniformly."""
     leaders = draws == draws.max(axis=-1, keepdims=True)
-    return np.where(leaders, rng.random(draws.shape), -1).argmax(axis=-1)
+    tie_breakers = np.where(leaders, rng.random(draws.shape), -np.inf)
+    return tie_breakers.argmax(axis=-1)
 
 
 def after_pulls(prior: Posterior, pulls: Array, totals: Array) -> Posterior:
     """The posterior given each arm's number of pulls and total reward."""
+    posterior = prior
     for arm in np.flatnonzero(pulls):
-        prior = prior.update(int(arm), totals[arm] / pulls[arm], pulls[arm])
-    return prior
+        mean_reward = totals[arm] / pulls[arm]
+        posterior = posterior.update(int(arm), mean_reward, weight=pulls[arm])
+    return posterior
