@@ -1,4 +1,8 @@
-"""The approximations that the paper simulates, for Gaussian posteriors."""
+"""The approximations that the paper simulates, for Gaussian posteriors.
+
+`scaled` makes the too-wide and too-narrow laws of §3, and `Ensemble` is the ensemble sampling of
+§6. The mean-field approximation is each posterior's own `mean_field`.
+"""
 
 from dataclasses import dataclass
 from typing import overload
@@ -19,12 +23,18 @@ def scaled(posterior: Gaussian | Linear, scale: float) -> Gaussian | Linear:
     """The same mean, with every standard deviation multiplied by `scale`."""
     if isinstance(posterior, Linear):
         return posterior.with_weights(scaled(posterior.weights, scale))
-    return Gaussian.from_root(posterior.mean, inputs.positive("scale", scale) * posterior.root)
+    root = inputs.positive("scale", scale) * posterior.root
+    return Gaussian.from_root(posterior.mean, root)
 
 
 @dataclass(frozen=True)
 class Ensemble:
-    """Ensemble sampling: each member is the posterior mean under its own perturbed data."""
+    """Ensemble sampling: each member is the posterior mean under its own perturbed data.
+
+    Attributes:
+        posterior: The exact posterior, whose gain all the members share.
+        members: A mean vector in each row.
+    """
 
     posterior: GaussianPosterior | LinearPosterior
     members: Array
@@ -33,12 +43,17 @@ class Ensemble:
     def draw(
         cls, prior: GaussianPosterior | LinearPosterior, models: int, rng: np.random.Generator
     ) -> "Ensemble":
+        """An ensemble of `models` draws from the prior."""
         return cls(prior, prior.sample(models, rng))
 
     def update(self, arm: int, reward: float, rng: np.random.Generator) -> "Ensemble":
+        """The ensemble after each member has seen the reward with fresh noise of its own."""
         perturbed = rng.normal(reward, self.posterior.noise_sd, len(self.members))
-        moves = np.outer(perturbed - self.members[:, arm], self.posterior.gain(arm))
+        surprises = perturbed - self.members[:, arm]
+        moves = np.outer(surprises, self.posterior.gain(arm))
         return Ensemble(self.posterior.update(arm, reward), self.members + moves)
 
     def sample(self, n: int, rng: np.random.Generator) -> Array:
-        return self.members[rng.integers(len(self.members), size=n)]
+        """An (n, arms) array of members, chosen uniformly with replacement."""
+        chosen = rng.integers(len(self.members), size=n)
+        return self.members[chosen]

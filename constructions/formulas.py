@@ -3,12 +3,18 @@
 The same code runs on SymPy expressions, mpmath numbers and Arb balls: `ops` supplies `log` and
 `exp`. So the expression that a symbolic check proves is the one that a certified check encloses.
 A symbolic α takes the generic branch; α = 0 and α = 1 take the limits.
+
+verify/helpers/coq_definitions.py traces the scalar formulas into Coq, with their parameters' names.
+In those, every constant must be an integer, and only a comparison of `alpha` may choose a branch.
 """
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-Value: TypeAlias = Any
+Value: TypeAlias = Any  # a number, ball, expression or matrix of whichever library is in use
+
+
+# The α-divergence, and Gaussian laws.
 
 
 def generator(ops: Any, alpha: Value, u: Value) -> Value:
@@ -27,7 +33,8 @@ def divergence(ops: Any, alpha: Value, p: Sequence[Value], q: Sequence[Value]) -
         return sum(y * ops.log(y / x) for x, y in pairs)
     if alpha == 1:
         return sum(x * ops.log(x / y) for x, y in pairs)
-    return (1 - sum(x**alpha * y ** (1 - alpha) for x, y in pairs)) / (alpha * (1 - alpha))
+    overlap = sum(x**alpha * y ** (1 - alpha) for x, y in pairs)
+    return (1 - overlap) / (alpha * (1 - alpha))
 
 
 def gaussian_divergence(
@@ -42,12 +49,14 @@ def gaussian_divergence(
     blend = covariance_q * alpha + covariance_p * (1 - alpha)
     inverse = blend.inv()
     distance = (shift.transpose() * inverse * shift)[0, 0]
-    log_det_p, log_det_q = ops.log(covariance_p.det()), ops.log(covariance_q.det())
+    log_det_p = ops.log(covariance_p.det())
+    log_det_q = ops.log(covariance_q.det())
     if alpha == 1:
         excess = (inverse * (covariance_p - covariance_q)).trace()
         return (excess + distance + log_det_q - log_det_p) / 2
     volume = (1 - alpha) * log_det_p + alpha * log_det_q - ops.log(blend.det())
-    return (1 - ops.exp((volume - alpha * (1 - alpha) * distance) / 2)) / (alpha * (1 - alpha))
+    overlap = ops.exp((volume - alpha * (1 - alpha) * distance) / 2)
+    return (1 - overlap) / (alpha * (1 - alpha))
 
 
 def gaussian_update(
@@ -55,23 +64,30 @@ def gaussian_update(
 ) -> tuple[Value, Value]:
     """The posterior mean (a SymPy column) and covariance after one reward."""
     gain = covariance[:, arm] / (covariance[arm, arm] + noise_variance)
-    return mean + gain * (reward - mean[arm]), covariance - gain * covariance[arm, :]
+    new_mean = mean + gain * (reward - mean[arm])
+    new_covariance = covariance - gain * covariance[arm, :]
+    return new_mean, new_covariance
+
+
+# Theorems 1, 2 and 3.
 
 
 def theorem_1_weights(wrong_mass: Value, r: Value) -> tuple[Value, Value]:
     """The factors q/π on Ω₁ and on Ω₂, where Π(Ω₂) is `wrong_mass`."""
-    return 1 / r, (1 - (1 - wrong_mass) / r) / wrong_mass
+    on_omega_1 = 1 / r
+    on_omega_2 = (1 - (1 - wrong_mass) / r) / wrong_mass
+    return on_omega_1, on_omega_2
 
 
 def theorem_1_divergence(ops: Any, alpha: Value, wrong_mass: Value, r: Value) -> Value:
     """D_α(Π, f(Π)) for Theorem 1's mapping."""
-    p = 1 - wrong_mass
-    moved = 1 - p / r
+    p = 1 - wrong_mass  # Π(Ω₁)
+    q = 1 - p / r  # Q(Ω₂)
     if alpha == 0:
-        return moved * ops.log(moved / wrong_mass) - p / r * ops.log(r)
+        return q * ops.log(q / wrong_mass) - p / r * ops.log(r)
     if alpha == 1:
-        return p * ops.log(r) + wrong_mass * ops.log(wrong_mass / moved)
-    overlap = p * r ** (alpha - 1) + wrong_mass**alpha * moved ** (1 - alpha)
+        return p * ops.log(r) + wrong_mass * ops.log(wrong_mass / q)
+    overlap = p * r ** (alpha - 1) + wrong_mass**alpha * q ** (1 - alpha)
     return (1 - overlap) / (alpha * (1 - alpha))
 
 
@@ -110,9 +126,14 @@ def theorem_3_envelope(ops: Any, alpha: Value, epsilon: Value, wrong_mass: Value
     return ((1 + epsilon * alpha * (alpha - 1)) * wrong_mass**-alpha) ** (1 / (1 - alpha))
 
 
+# Our own results: the square-root law, and two budgets at once.
+
+
 def square_root_law(gap: Value, noise_sd: Value, epsilon: Value, rate: Value) -> Value:
     """The limit of a run's regret/√T for the worst case at α = 0, with p_t = rate/√t."""
-    return (gap * rate + ((gap * rate) ** 2 + 16 * noise_sd**2 * epsilon) ** 0.5) / 2
+    forcing_cost = gap * rate
+    discriminant = forcing_cost**2 + 16 * noise_sd**2 * epsilon
+    return (forcing_cost + discriminant**0.5) / 2
 
 
 def least_probability(ops: Any, alpha: Value, epsilon: Value, mass: Value) -> Value:
@@ -127,7 +148,7 @@ def two_budget_probability(alpha: Value, epsilon: Value, mass: Value) -> Value:
     return (mass**alpha / (epsilon * alpha * (alpha - 1))) ** (1 / (alpha - 1))
 
 
-# In the rest, rewards are Gaussian and the prior is independent and Gaussian.
+# Our finite-time bound. Its rewards are Gaussian, and its prior is independent and Gaussian.
 
 
 def prior_penalty(ops: Any, prior_mean: Value, prior_sd: Value, mean: Value) -> Value:
@@ -142,7 +163,7 @@ def pull_information(margin: Value, noise_sd: Value) -> Value:
 
 
 def escape_rate(ops: Any, arms: Value, margin: Value, noise_sd: Value) -> Value:
-    """ρ: the share of that bound which one forced step removes, on average. θ is cρ at Δ."""
+    """ρ: the share of the bound on misjudging an arm that one forced step removes, on average."""
     return (1 - ops.exp(-pull_information(margin, noise_sd))) / arms
 
 
@@ -154,7 +175,7 @@ def learned_mass(ops: Any, arms: Value, margin: Value, noise_sd: Value, pulls: V
 def pulls_to_learn(
     ops: Any, alpha: Value, epsilon: Value, arms: Value, margin: Value, noise_sd: Value, odds: Value
 ) -> Value:
-    """L: the pulls at which Theorem 3's envelope of that mass is 1/`odds`, for α ≤ 0."""
+    """L: the pulls at which Theorem 3's envelope of `learned_mass` is 1/`odds`, for α ≤ 0."""
     if alpha == 0:
         needed = (epsilon + ops.log(2)) * odds
     else:

@@ -1,10 +1,15 @@
 """The finite-time bound on wrong pulls, for independent Gaussian arms and a budget at α ≤ 0.
 
-paper_notes/finite-time-bound.md states it, and gives its terms their symbols.
+With k arms and forced exploration at the rate p_t, the expected wrong pulls in T steps are at most
+
+    (1 − 1/k) P_T + (2k − 1)(L(x) + 1) + T/x + 2V + B_T.
+
+paper_notes/finite-time-bound.md proves it, and defines the symbols. `wrong_pulls_bound` evaluates
+it, and `worst_exponent` gives the power of T in the worst regret.
 """
 
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,9 +20,13 @@ from constructions.numerics.inputs import Array
 
 Schedule: TypeAlias = Callable[[Array], Array]  # from steps t, counted from 1, to p_t
 
-# The bound holds for every split of the gap and every x, so these grids only make it tighter.
-GAP_PARTS, ODDS_TRIED, BLOCKS = 20, 200, 2000
-MOST_STEPS_AT_ONCE = 2**20
+# The bound holds for every split of the gap, every x and any spans of steps. Finer grids would
+# only make it tighter.
+GAP_PARTS = 20
+ODDS_TRIED = 200
+SPANS = 2000
+LEAST_ODDS = 2  # The bound needs x ≥ 2.
+LONGEST_SPAN = 2**20  # A span's steps are all in memory at once.
 
 
 class GaussianBandit(NamedTuple):
@@ -30,6 +39,7 @@ class GaussianBandit(NamedTuple):
 
     @property
     def gaps(self) -> Array:
+        """How far each arm's mean is below the best."""
         return self.means.max() - self.means
 
     @property
@@ -39,61 +49,42 @@ class GaussianBandit(NamedTuple):
 
 
 class Margins(NamedTuple):
-    """Three positive parts of the smallest gap: h, h′ and g."""
+    """Three positive parts of the smallest gap."""
 
-    best: float  # by which the best arm may be underrated
-    wrong: float  # by which a wrong arm may be overrated
-    between: float
+    best: float  # h, by which the best arm may be underrated
+    wrong: float  # h′, by which a wrong arm may be overrated
+    between: float  # g, which is left between them
 
 
 class Forcing(NamedTuple):
-    """A schedule up to a horizon, in blocks of steps."""
+    """A schedule up to a horizon, summed over consecutive spans of steps."""
 
-    lengths: Array
-    before: Array  # the sum of p_t over all earlier blocks
-    total: float
+    lengths: Array  # the number of steps in each span
+    before: Array  # for each span, the sum of p_t over all earlier ones
+    total: float  # P_T
 
     @staticmethod
     def of(schedule: Schedule, horizon: int) -> "Forcing":
-        small = np.geomspace(1, horizon, BLOCKS).round()
-        ends = np.unique([0, *small, *range(0, horizon, MOST_STEPS_AT_ONCE)])
-        sums = np.cumsum(
-            [schedule(np.arange(ends[i], ends[i + 1]) + 1).sum() for i in range(len(ends) - 1)]
+        """Sum the schedule over spans that grow geometrically, up to a longest length."""
+        geometric_ends = np.geomspace(1, horizon, SPANS).round()
+        regular_ends = range(0, horizon, LONGEST_SPAN)
+        ends = np.unique([0, *geometric_ends, *regular_ends])
+        span_sums = [schedule(np.arange(start, end) + 1).sum() for start, end in pairwise(ends)]
+        running_sums = np.cumsum(span_sums)
+        return Forcing(
+            lengths=np.diff(ends),
+            before=np.append(0, running_sums[:-1]),
+            total=float(running_sums[-1]),
         )
-        return Forcing(np.diff(ends), np.append(0, sums[:-1]), float(sums[-1]))
 
 
 class Terms(NamedTuple):
-    """The bound is their sum."""
+    """The terms whose sum is the bound."""
 
     forced: float  # (1 − 1/k) P_T
     learning: float  # (2k − 1)(L(x) + 1) + T/x
     overrated: float  # 2V
-    stuck: float  # B_T, with each block of steps counted at its first and largest term
-
-
-def bound_terms(
-    bandit: GaussianBandit, alpha: float, epsilon: float, forcing: Forcing, margins: Margins
-) -> Terms:
-    """The terms for one split of the gap, at the best x on a grid."""
-    arms, noise_sd, horizon = len(bandit.means), bandit.noise_sd, forcing.lengths.sum()
-    odds = np.geomspace(2, max(2, horizon), ODDS_TRIED)
-    with np.errstate(over="ignore", under="ignore", divide="ignore"):  # ∞ is a true bound
-        penalties = formulas.prior_penalty(np, bandit.prior_means, bandit.prior_sds, bandit.means)
-        pulls = formulas.pulls_to_learn(np, alpha, epsilon, arms, margins.between, noise_sd, odds)
-        unready = np.exp(pulls[0] * formulas.pull_information(margins.best, noise_sd))
-        delay = penalties[bandit.gaps == 0][0] + unready
-        escape = formulas.escape_rate(np, arms, margins.best, noise_sd)
-        not_ready = np.exp(np.minimum(0, np.log(delay) - escape * forcing.before))
-        overrated = penalties[bandit.gaps > 0].sum() / formulas.escape_rate(
-            np, 1, margins.wrong, noise_sd
-        )
-    return Terms(
-        forced=(1 - 1 / arms) * forcing.total,
-        learning=float(((2 * arms - 1) * (pulls + 1) + horizon / odds).min()),
-        overrated=float(2 * overrated),
-        stuck=float(forcing.lengths @ not_ready),
-    )
+    stuck: float  # B_T, with each span of steps counted at its first and largest term
 
 
 def wrong_pulls_bound(
@@ -107,19 +98,58 @@ def wrong_pulls_bound(
         raise InputError(f"alpha must be at most 0 for the finite-time bound, not {alpha}")
     if bandit.smallest_gap == 0:
         raise InputError("the finite-time bound needs a single best arm")
-    forcing, part = Forcing.of(schedule, horizon), bandit.smallest_gap / GAP_PARTS
-    splits = (
-        Margins(best * part, wrong * part, (GAP_PARTS - best - wrong) * part)
-        for best, wrong in product(range(1, GAP_PARTS), repeat=2)
-        if best + wrong < GAP_PARTS
+    forcing = Forcing.of(schedule, horizon)
+    return min(
+        sum(bound_terms(bandit, alpha, epsilon, forcing, margins))
+        for margins in _splits(bandit.smallest_gap)
     )
-    return min(sum(bound_terms(bandit, alpha, epsilon, forcing, each)) for each in splits)
+
+
+def _splits(gap: float) -> Iterator[Margins]:
+    """Every way to share the gap's equal parts among the three margins."""
+    part = gap / GAP_PARTS
+    for best in range(1, GAP_PARTS):
+        for wrong in range(1, GAP_PARTS - best):
+            between = GAP_PARTS - best - wrong
+            yield Margins(best * part, wrong * part, between * part)
+
+
+def bound_terms(
+    bandit: GaussianBandit, alpha: float, epsilon: float, forcing: Forcing, margins: Margins
+) -> Terms:
+    """The terms for one split of the gap, at the best x on a grid."""
+    arms = len(bandit.means)  # k
+    noise_sd = bandit.noise_sd  # σ
+    horizon = forcing.lengths.sum()  # T
+    odds = np.geomspace(LEAST_ODDS, max(LEAST_ODDS, horizon), ODDS_TRIED)  # x
+
+    with np.errstate(over="ignore", under="ignore", divide="ignore"):  # ∞ is a true bound.
+        # K for each arm, and L(x) for each x.
+        penalties = formulas.prior_penalty(np, bandit.prior_means, bandit.prior_sds, bandit.means)
+        pulls = formulas.pulls_to_learn(np, alpha, epsilon, arms, margins.between, noise_sd, odds)
+
+        best_penalty = penalties[bandit.gaps == 0][0]  # K₁
+        kappa = formulas.pull_information(margins.best, noise_sd)
+        rho = formulas.escape_rate(np, arms, margins.best, noise_sd)
+        delay = best_penalty + np.exp(pulls[0] * kappa)  # K₁ + e^(κL(2))
+        not_ready = np.exp(np.minimum(0, np.log(delay) - rho * forcing.before))  # B_T's terms
+
+        share_learned = formulas.escape_rate(np, arms=1, margin=margins.wrong, noise_sd=noise_sd)
+        overrated = penalties[bandit.gaps > 0].sum() / share_learned  # V = Σ K_i / (1 − e^(−κ′))
+
+    learning = (2 * arms - 1) * (pulls + 1) + horizon / odds
+    return Terms(
+        forced=(1 - 1 / arms) * forcing.total,
+        learning=float(learning.min()),
+        overrated=float(2 * overrated),
+        stuck=float(forcing.lengths @ not_ready),
+    )
 
 
 def schedule_exponent(bandit: GaussianBandit, rate: float) -> float:
     """θ. With p_t = `rate`/t, runs stuck on a wrong arm cost T^(1 − θ) at worst."""
-    arms = len(bandit.means)
-    return float(rate * formulas.escape_rate(np, arms, bandit.smallest_gap, bandit.noise_sd))
+    rho = formulas.escape_rate(np, len(bandit.means), bandit.smallest_gap, bandit.noise_sd)
+    return float(rate * rho)
 
 
 def worst_exponent(alpha: float, decay: float, theta: float) -> float:
@@ -129,4 +159,6 @@ def worst_exponent(alpha: float, decay: float, theta: float) -> float:
     """
     if alpha > 0 or decay > 1:
         return 1.0
-    return max(1 - (theta if decay == 1 else decay), 0.5 if alpha == 0 else 0.0)
+    from_schedule = 1 - theta if decay == 1 else 1 - decay
+    from_budget = 0.5 if alpha == 0 else 0.0
+    return max(from_schedule, from_budget)

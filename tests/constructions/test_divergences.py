@@ -1,3 +1,5 @@
+"""The float divergences at zeros, beside their limits in α, and between nearly equal laws."""
+
 import math
 
 import pytest
