@@ -137,7 +137,7 @@ def test_the_code(numeric):
         order = rng.permutation(arms)
         shuffled = GaussianBandit(*(each[order] for each in bandit[:3]), bandit.noise_sd)
         found = regret_bound.bound_terms(shuffled, alpha, 1.5, forced, margins)
-        # A block of steps is 0.5% long. The finer grid of x can itself be 10⁻⁷ above the best.
+        # A span of steps is 0.5% long. The finer grid of x can itself be 10⁻⁷ above the best.
         numeric.agree(
             "each term against the note's", found, stated, tolerance=1e-2, alpha=alpha, arms=arms
         )
@@ -171,14 +171,14 @@ def test_a_lopsided_split(numeric):
     numeric.agree("the bound is the least over margins that sum to Δ", found, least, tolerance=1e-9)
 
 
-def test_blocks_of_steps(numeric):
-    """The blocks cover every step once, and each knows the forcing that came before it."""
+def test_spans_of_steps(numeric):
+    """The spans cover every step once, and each knows the forcing that came before it."""
     for horizon in (1, 2, 5000):
-        blocks = Forcing.of(lambda t: t, horizon)
-        edges = np.cumsum([0, *blocks.lengths])
+        spans = Forcing.of(lambda t: t, horizon)
+        edges = np.cumsum([0, *spans.lengths])
         numeric.agree("the last step", edges[-1], horizon, tolerance=0)
         numeric.agree(
-            "1 + 2 + … + t", [*blocks.before, blocks.total], edges * (edges + 1) / 2, tolerance=0
+            "1 + 2 + … + t", [*spans.before, spans.total], edges * (edges + 1) / 2, tolerance=0
         )
 
 

@@ -46,7 +46,7 @@ class Rescaled(Exact):
         return self.posterior.mean + self.size * (super().sample(n) - self.posterior.mean)
 
 
-class Reweighted(Exact):
+class Miscounting(Exact):
     def update(self, arm: int, reward: float) -> None:
         self.posterior = self.posterior.update(arm, reward, self.size)
 
@@ -142,10 +142,10 @@ def emcee(problem: Problem, rng: np.random.Generator) -> Any:
 FAULTS: dict[str, tuple[str, SamplerClass]] = {
     "Half the spread": ("under-explores", partial(Rescaled, size=0.5)),
     "Greedy": ("under-explores", partial(Rescaled, size=0)),
-    "Counts each reward four times": ("under-explores", partial(Reweighted, size=4)),
+    "Counts each reward four times": ("under-explores", partial(Miscounting, size=4)),
     "Averages three draws": ("under-explores", partial(Averaged, size=3)),
     "Double the spread": ("over-explores", partial(Rescaled, size=2)),
-    "Counts a quarter of each reward": ("over-explores", partial(Reweighted, size=0.25)),
+    "Counts a quarter of each reward": ("over-explores", partial(Miscounting, size=0.25)),
     "Uniform one time in five": ("over-explores", partial(SometimesUniform, size=0.2)),
     "Adds 0.2 to the worst arm": ("biased", partial(Shifted, size=(-1, 0.2))),
     "Takes 0.2 from the best arm": ("biased", partial(Shifted, size=(0, -0.2))),
