@@ -1,5 +1,9 @@
-"""Rules for arguments given as floats and arrays."""
+"""Rules for arguments given as floats and arrays.
 
+Each rule returns its argument in a standard form, or raises an `InputError` that calls it `name`.
+"""
+
+import contextlib
 import math
 from typing import SupportsFloat, TypeAlias
 
@@ -16,7 +20,9 @@ SUM_TOLERANCE = 1e-9
 
 
 def number(name: str, value: SupportsFloat) -> float:
+    """A finite real number."""
     try:
+        # `float` would drop the imaginary part of NumPy's complex numbers, with only a warning.
         result = math.nan if isinstance(value, np.complexfloating) else float(value)
     except (TypeError, ValueError, OverflowError):
         result = math.nan
@@ -26,6 +32,7 @@ def number(name: str, value: SupportsFloat) -> float:
 
 
 def positive(name: str, value: SupportsFloat) -> float:
+    """A finite number above 0."""
     result = number(name, value)
     if result <= 0:
         raise InputError(f"{name} must be positive, not {quoted(value)}")
@@ -33,6 +40,7 @@ def positive(name: str, value: SupportsFloat) -> float:
 
 
 def probability(name: str, value: SupportsFloat) -> float:
+    """A number from 0 to 1."""
     result = number(name, value)
     if not 0 <= result <= 1:
         raise InputError(f"{name} must lie in [0, 1], not {quoted(value)}")
@@ -40,36 +48,42 @@ def probability(name: str, value: SupportsFloat) -> float:
 
 
 def arm_index(name: str, value: object, arms: int) -> int:
+    """An integer from 0 to `arms` − 1."""
     if not isinstance(value, int | np.integer) or not 0 <= value < arms:
         raise InputError(f"{name} must be an integer from 0 to {arms - 1}, not {quoted(value)}")
     return int(value)
 
 
 def count(name: str, value: object) -> int:
+    """An integer that is not negative."""
     if not isinstance(value, int | np.integer) or value < 0:
         raise InputError(f"{name} must be a non-negative integer, not {quoted(value)}")
     return int(value)
 
 
 def _floats(name: str, value: object, shape: str) -> Array:
+    """A copy in floats. `shape` says, for the message, what was expected."""
     value = listings.in_order(name, value)
     if isinstance(value, list | tuple) and value and not isinstance(value[0], float | int):
+        # Rows may be mappings too. A string here is one number, such as "0.5".
         value = [row if isinstance(row, str) else listings.in_order(name, row) for row in value]
-    try:
-        if np.ma.is_masked(value) or np.asarray(value).dtype.kind == "c":
-            raise ValueError
-        return np.array(value, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be {shape}, all real and none missing") from None
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        # NumPy would drop a mask or an imaginary part, and convert the rest.
+        if not np.ma.is_masked(value) and np.asarray(value).dtype.kind != "c":
+            return np.array(value, dtype=float)
+    raise InputError(f"{name} must be {shape}, all real and none missing")
 
 
 def _tolerance(value: object, numbers: Array) -> float:
     """How far rounding can move a sum of these, which may have been held in fewer than 64 bits."""
-    for kind in (np.float16, np.float32):
-        with np.errstate(over="ignore"):
-            fits = (numbers.astype(kind) == numbers).all()
-        if fits and (kind is np.float32 or getattr(value, "dtype", None) == kind):
-            return float(np.finfo(kind).eps) * (1 + math.log2(len(numbers)))
+    roundings = 1 + math.log2(len(numbers))
+    if getattr(value, "dtype", None) == np.float16:
+        return float(np.finfo(np.float16).eps) * roundings
+    # A list made from a float32 array has no dtype, so the values themselves are tested.
+    with np.errstate(over="ignore"):
+        fits_float32 = (numbers.astype(np.float32) == numbers).all()
+    if fits_float32:
+        return float(np.finfo(np.float32).eps) * roundings
     return SUM_TOLERANCE
 
 
@@ -85,6 +99,7 @@ def array(name: str, value: object, dimensions: int) -> Array:
 
 
 def law(name: str, value: object) -> Array:
+    """Weights that are not negative, and sum to 1 but for their own rounding."""
     weights = array(name, value, 1)
     if (weights < 0).any():
         raise InputError(f"{name} must not be negative")
@@ -98,6 +113,7 @@ def law(name: str, value: object) -> Array:
 
 
 def points(value: ArrayLike, arms: int) -> Array:
+    """An array whose last axis has a coordinate for each arm. Coordinates may be infinite."""
     result = _floats("points", value, "an array of numbers")
     if result.shape[-1:] != (arms,) or np.isnan(result).any():
         raise InputError(f"points must have {arms} coordinates each, with no NaN")
@@ -110,15 +126,18 @@ def covariance_root(name: str, value: ArrayLike, size: int) -> Array:
     if matrix.shape != (size, size):
         rows, columns = matrix.shape
         raise InputError(f"{name} must be {size} by {size}, not {rows} by {columns}")
-    spread = np.sqrt(np.abs(np.diag(matrix)))
-    if (np.abs(matrix - matrix.T) > _tolerance(value, matrix) * np.outer(spread, spread)).any():
+    variances = np.diag(matrix)
+    spreads = np.sqrt(np.abs(variances))
+    allowed_asymmetry = _tolerance(value, matrix) * np.outer(spreads, spreads)
+    if (np.abs(matrix - matrix.T) > allowed_asymmetry).any():
         raise InputError(f"{name} must be symmetric")
     try:
         root = np.linalg.cholesky(matrix).astype(float)
     except np.linalg.LinAlgError:
         raise NotPositiveDefinite(f"{name} must be positive definite") from None
     # A singular matrix can leave a pivot that is positive by rounding alone.
-    if (np.diag(root) ** 2 <= 2 * np.finfo(float).eps * np.diag(matrix)).any():
+    rounding = 2 * np.finfo(float).eps * variances
+    if (np.diag(root) ** 2 <= rounding).any():
         raise NotPositiveDefinite(
             f"{name} must be positive definite, and it is singular to rounding"
         )

@@ -1,5 +1,6 @@
 """What counts as a list. Iterating a mapping, a set or a string would read the wrong thing."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
 
@@ -13,7 +14,8 @@ Item = TypeVar("Item")
 class Keyed(Protocol[Item_co]):
     """A mapping or a pandas Series."""
 
-    def items(self) -> Iterable[tuple[Hashable, Item_co]]: ...
+    def items(self) -> Iterable[tuple[Hashable, Item_co]]:
+        """Each key with its value."""
 
 
 Listing: TypeAlias = Sequence[Item] | Keyed[Item]
@@ -43,15 +45,21 @@ def in_order(name: str, value: Item) -> Item | list[object]:
 def paired(p: object, q: object) -> tuple[object, object]:
     """Two laws' weights in one order. Mappings are matched by key, and a missing key weighs 0."""
     if isinstance(p, Keyed) and isinstance(q, Keyed):
-        first, second = _by_key("p", p), _by_key("q", q)
-        outcomes = first | second
-        return [first.get(key, 0) for key in outcomes], [second.get(key, 0) for key in outcomes]
+        p_by_key = _by_key("p", p)
+        q_by_key = _by_key("q", q)
+        outcomes = p_by_key | q_by_key
+        p_weights = [p_by_key.get(key, 0) for key in outcomes]
+        q_weights = [q_by_key.get(key, 0) for key in outcomes]
+        return p_weights, q_weights
     return in_order("p", p), in_order("q", q)
 
 
 def _by_key(name: str, value: Keyed[Item]) -> dict[Hashable, Item]:
+    """Its entries as a dictionary. Unlike a dictionary, a Series may repeat a key."""
     pairs = list(value.items())
     entries = dict(pairs)
-    if len(entries) < len(pairs) or any(isinstance(key, float) and key != key for key in entries):
+    has_repeats = len(entries) < len(pairs)
+    has_nan = any(isinstance(key, float) and math.isnan(key) for key in entries)
+    if has_repeats or has_nan:
         raise InputError(f"{name} must have distinct keys, none of them NaN")
     return entries

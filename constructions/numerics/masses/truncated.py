@@ -12,13 +12,17 @@ FAR_CUT = 1e3  # beyond it, expansions in 1/cut² keep more digits than the exac
 
 def tilted_draws(floors: Array, shift: float, uniforms: Array) -> tuple[Array, Array]:
     """Draws of N(shift, 1) above `floors`, and the logs of their weights under N(0, 1)."""
-    cuts, log_uniforms = floors - shift, np.log(uniforms)
+    cuts = floors - shift
+    log_uniforms = np.log(uniforms)
     log_tails = log_ndtr(-cuts)
     draws = shift - ndtri_exp(log_tails + log_uniforms)
     logs = log_tails + shift * (shift / 2 - draws)
-    if (far := cuts > FAR_CUT).any():
+    far = cuts > FAR_CUT
+    if far.any():
         # Terms of size cut² cancel above. Work from the excess, which is nearly exponential.
-        cut, floor, log_uniform = cuts[far], floors[far], log_uniforms[far]
+        cut = cuts[far]
+        floor = floors[far]
+        log_uniform = log_uniforms[far]
         excess = -log_uniform / (cut + (1 - log_uniform / 2) / cut)
         draws[far] = floor + excess
         logs[far] = np.log(erfcx(cut / math.sqrt(2)) / 2) - floor * floor / 2 - shift * excess
@@ -32,5 +36,7 @@ def truncated_mean(bound: Array) -> Array:
 
 def mean_excess(bound: Array) -> Array:
     """E[Z − bound | Z > bound], which is also the slope of the truncated mean's log."""
-    far = np.maximum(bound, FAR_CUT)  # there the difference cancels
-    return np.where(bound < FAR_CUT, truncated_mean(bound) - bound, 1 / (far + 2 / far))
+    difference = truncated_mean(bound) - bound
+    far = np.maximum(bound, FAR_CUT)
+    expansion = 1 / (far + 2 / far)
+    return np.where(bound < FAR_CUT, difference, expansion)

@@ -1,5 +1,9 @@
 """The α-divergence between general densities, by high-precision quadrature.
 
+`pieces` spreads each stretch between breakpoints over a line, and `integrand` evaluates the
+densities there. One variable is integrated by `panels`, with `rule`, `tails` and `series`. Two or
+three are integrated by `lattice`.
+
 Our own arithmetic has a context of its own. Only the densities see mpmath's global precision.
 """
 
@@ -18,20 +22,48 @@ from constructions.numerics.quadrature.integrand import MOST_BITS, PRECISION, De
 from constructions.numerics.quadrature.pieces import Piece
 
 MOST_DIGITS = 100
+MOST_AXES = 3
+SPARE_DIGITS = 5  # the result is rounded to this many more than were asked for
+BAD_AXES = "axes must be one to three increasing lists of at least two breakpoints"
 
 
 def density_divergence(
     alpha: float, p: Density, q: Density, *axes: Sequence[float], digits: int = 15
 ) -> mpf:
-    """D_α(P, Q) to `digits` significant digits, for densities in one to three variables.
+    """Compute D_α(P, Q) between two densities in one to three variables, by quadrature.
 
-    Each axis lists its breakpoints, ends included. Put one at every jump, pole and separate peak.
-    The result is refused unless it converges and both densities integrate to 1.
+    This is the divergence of the paper's Section 2.3. P is the posterior and Q its approximation,
+    so α = 1 gives KL(P, Q), and α = 0 gives KL(Q, P).
 
-    >>> from mpmath import inf, npdf
-    >>> p, q = (lambda x: npdf(x, 100, 1)), (lambda x: npdf(x, 101, 1))
-    >>> round(float(density_divergence(1, p, q, [-inf, 100, inf])), 12)
-    0.5
+    Args:
+        alpha: The order α, which may be any finite number.
+        p: The posterior's density, as an mpmath function: it takes one ``mpmath.mpf`` for each
+            axis, and computes with mpmath, at the precision that this call sets. A density that
+            is computed in floats gives at most 12 digits.
+        q: The approximation's density, as an mpmath function of the same arguments.
+        *axes: For each variable, an increasing list of breakpoints that includes both ends, which
+            may be infinite. Put a breakpoint at every jump, pole and separate peak.
+        digits: The significant digits that are wanted, from 1 to 100. The limit of work allows
+            about 5 in three variables.
+
+    Returns:
+        The divergence as an ``mpmath.mpf``, which may be infinite.
+
+    Raises:
+        InputError: If an argument is bad, if a density fails or does not integrate to 1, or if the
+            integral does not converge within the limits of precision and work.
+
+    Example:
+        >>> import approxts
+        >>> from mpmath import inf, npdf
+        >>> def posterior(x):
+        ...     return npdf(x, 100, 1)
+        >>> def approximation(x):
+        ...     return npdf(x, 101, 1)
+        >>> axis = [-inf, 100, inf]
+        >>> kl = approxts.density_divergence(1, posterior, approximation, axis, digits=8)
+        >>> round(float(kl), 8)
+        0.5
     """
     if digits not in range(1, MOST_DIGITS + 1):
         raise InputError(
@@ -39,37 +71,48 @@ def density_divergence(
         )
     if not callable(p) or not callable(q):
         raise InputError("p and q must be functions")
-    if not 1 <= len(axes) <= 3:
-        raise InputError("axes must be one to three increasing lists of at least two breakpoints")
+    if not 1 <= len(axes) <= MOST_AXES:
+        raise InputError(BAD_AXES)
     ctx = MPContext()
     order = _exactly(ctx, alpha)
     if not ctx.isfinite(order):
         raise InputError(f"alpha must be a finite number, not {quoted(alpha)}")
     pieces = [_pieces(ctx, axis) for axis in axes]
+
     integrand = Integrand(ctx, order, p, q, int(digits))
     with PRECISION.at(integrand.bits):
         if len(axes) == 1:
-            *masses, value = panels.integrate(integrand, pieces[0])
+            p_mass, q_mass, value = panels.integrate(integrand, pieces[0])
         else:
-            *masses, value = lattice.integrate(integrand, pieces)
-    ctx.dps = digits + 5
-    for name, mass in zip("pq", masses, strict=True):
-        if not abs(mass - 1) <= ctx.mpf(10) ** -digits:
-            raise InputError(
-                f"{name} must integrate to 1 to {digits} digits, not {ctx.nstr(mass, digits + 2)}: "
-                "normalise it, put a breakpoint at each peak and jump, or lower digits"
-            )
-    value = ctx.inf if integrand.is_infinite else +value
+            p_mass, q_mass, value = lattice.integrate(integrand, pieces)
+
+    ctx.dps = digits + SPARE_DIGITS
+    _check_mass(ctx, "p", p_mass, digits)
+    _check_mass(ctx, "q", q_mass, digits)
+    value = ctx.inf if integrand.is_infinite else ctx.mpf(value)
     integrand.vouch_for(value)
-    return mpmath.mp.make_mpf(value._mpf_)
+    return mpmath.mpmathify(value)  # unlike mpmath.mpf, it does not round to the caller's precision
+
+
+def _check_mass(ctx: MPContext, name: str, mass: mpf, digits: int) -> None:
+    """Refuse a density whose integral is not 1, which is also how a missed peak shows."""
+    if not abs(mass - 1) <= ctx.mpf(10) ** -digits:
+        raise InputError(
+            f"{name} must integrate to 1 to {digits} digits, not {ctx.nstr(mass, digits + 2)}: "
+            "normalise it, put a breakpoint at each peak and jump, or lower digits"
+        )
 
 
 def _pieces(ctx: MPContext, axis: Sequence[float]) -> list[Piece]:
+    """The stretches between one axis's breakpoints."""
     listed = listings.in_order("each axis", axis)
-    ends = [_exactly(ctx, end) for end in listed] if hasattr(listed, "__len__") else []
-    if len(ends) < 2 or not all(low < high for low, high in pairwise(ends)):
-        raise InputError("axes must be one to three increasing lists of at least two breakpoints")
-    return [Piece(ctx, low, high) for low, high in pairwise(ends)]
+    if not hasattr(listed, "__len__"):
+        raise InputError(BAD_AXES)
+    breakpoints = [_exactly(ctx, value) for value in listed]
+    stretches = list(pairwise(breakpoints))
+    if not stretches or not all(low < high for low, high in stretches):
+        raise InputError(BAD_AXES)
+    return [Piece(ctx, low, high) for low, high in stretches]
 
 
 def _exactly(ctx: MPContext, value: object) -> mpf:
@@ -77,10 +120,12 @@ def _exactly(ctx: MPContext, value: object) -> mpf:
     with ctx.workprec(2 * MOST_BITS):
         try:
             if isinstance(value, mpmath.mp.constant):  # such as π, which follows the precision
-                return ctx.make_mpf(value.func(ctx.prec, "n"))
+                return ctx.convert(value(prec=ctx.prec))
             if isinstance(value, Rational):
                 return ctx.mpf(int(value.numerator)) / int(value.denominator)
-            number = ctx.convert(str(value).lower() if isinstance(value, Decimal) else value)
+            if isinstance(value, Decimal):
+                value = str(value).lower()
+            number = ctx.convert(value)
         except (TypeError, ValueError, AttributeError):
             return ctx.nan
     return number if isinstance(number, ctx.mpf) else ctx.nan
