@@ -4,6 +4,7 @@ from constructions.errors import InputError
 
 
 def refuses(call, argument):
+    """1 if the call raises `InputError`, and otherwise 0, for `numeric.agree` to compare."""
     try:
         call(argument)
     except InputError:

@@ -18,16 +18,20 @@ REFUSED = -1  # no integral is negative
 
 
 class Line(Piece):
+    """A piece whose x is s itself. Its upper end counts as infinite, and its lower as finite."""
+
     def point(self, s):
-        return Point(self.ctx.mpf(s), 1, 0)
+        return Point(self.ctx.mpf(s), jacobian=1, lost_bits=0)
 
     def is_unbounded(self, direction):
         return direction > 0
 
 
 class Profiles(Integrand):
+    """An integrand whose p, q and term are three given functions of a context and s."""
+
     def __init__(self, ctx, profiles):
-        super().__init__(ctx, ctx.one, None, None, DIGITS)
+        super().__init__(ctx, alpha=ctx.one, p=None, q=None, digits=DIGITS)
         self.profiles = profiles
 
     def __call__(self, point):
@@ -41,29 +45,29 @@ def usual(ctx, s):
 
 
 def bell(centre, spread=1):
-    """It integrates to 1."""
+    """A normal density, with every digit in its tails."""
     return lambda ctx, s: ctx.exp(-(((s - centre) / spread) ** 2) / 2) / (spread * math.tau**0.5)
 
 
 def falling(*rates):
-    """Each rate's share integrates to 1, and is under e^(−e^(−s)) on the left."""
+    """A sum of tails e^(−rate·s), each cut off on the left so that it integrates to 1."""
 
     def profile(ctx, s):
         if s < -8:
             return 0
-        return ctx.exp(-ctx.exp(-s) if s < 300 else 0) * ctx.fsum(
-            ctx.exp(-rate * s) / math.gamma(rate) for rate in rates
-        )
+        cut_off = ctx.exp(-ctx.exp(-s)) if s < 300 else 1
+        return cut_off * ctx.fsum(ctx.exp(-rate * s) / math.gamma(rate) for rate in rates)
 
     return profile
 
 
 def plus(first, second, weight=1):
+    """The first profile, plus a multiple of the second."""
     return lambda ctx, s: first(ctx, s) + weight * second(ctx, s)
 
 
 def up_to(end, profile):
-    """Beyond `end`, its logs are too large to work with."""
+    """The profile, but out of reach beyond `end`, as if its logs were too large there."""
 
     def limited(ctx, s):
         if abs(s) > end:
@@ -74,15 +78,15 @@ def up_to(end, profile):
 
 
 def only_roughly(profile):
-    """Far out, it is past the limit of bits once a tail's sum asks for hundreds more."""
+    """The profile, but out of reach far out once a tail's sum asks for hundreds more bits."""
     return lambda ctx, s: up_to(100 if ctx.prec > 500 else math.inf, profile)(ctx, s)
 
 
 def with_a_lone_zero(profile, beyond):
-    """It is 0 at just one place: the first past `beyond` at which a tail is sampled."""
+    """The profile, but 0 at the first place past `beyond` at which a tail is sampled."""
     ctx = mpmath.MPContext()
-    tail = Tail(Profiles(ctx, [lambda ctx, s: 1] * 3), Line(ctx, -ctx.inf, ctx.inf), 1)
-    tail.follow([1, 1, 1])
+    tail = Tail(Profiles(ctx, [lambda ctx, s: 1] * 3), Line(ctx, -ctx.inf, ctx.inf), direction=1)
+    tail.follow(tops=[1, 1, 1])
     place = min(s for s, _ in tail.samples if s > beyond)
     return lambda ctx, s: 0 if s == place else profile(ctx, s)
 
@@ -90,8 +94,12 @@ def with_a_lone_zero(profile, beyond):
 def integrals(p, q, term, side, unit):
     """The three integrals, with s times `side`, and with the term worked in another unit."""
     ctx = mpmath.MPContext()
-    turned = [lambda ctx, s, each=each: each(ctx, side * s) for each in (p, q, term)]
-    integrand = Profiles(ctx, [*turned[:2], lambda ctx, s: turned[2](ctx, s) / unit])
+    profiles = [
+        lambda ctx, s: p(ctx, side * s),
+        lambda ctx, s: q(ctx, side * s),
+        lambda ctx, s: term(ctx, side * s) / unit,
+    ]
+    integrand = Profiles(ctx, profiles)
     try:
         *masses, value = panels.integrate(integrand, [Line(ctx, -ctx.inf, ctx.inf)])
     except InputError:

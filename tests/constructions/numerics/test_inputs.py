@@ -1,4 +1,5 @@
-import math
+"""A bad argument is refused with a message that names the rule."""
+
 from collections import Counter
 from fractions import Fraction
 
@@ -12,80 +13,11 @@ from approxts import (
     GaussianPosterior,
     InputError,
     bound,
-    divergence,
-    finite_divergence,
     theorem_1_r,
     theorem_2_mapping,
 )
-from approxts.tools.calculators import lists
-from tests.support import assert_refused, run
 
-BOTH = [finite_divergence, lambda *arguments: float(divergence(*arguments))]
 RNG = np.random.default_rng(0)
-
-
-class Series:
-    """Like pandas's: no Mapping, iterated by value, and free to repeat a key."""
-
-    def __init__(self, index, values):
-        self.index, self.values = index, values
-
-    def items(self):
-        return zip(self.index, self.values, strict=True)
-
-    def __iter__(self):
-        return iter(self.values)
-
-    def __len__(self):
-        return len(self.values)
-
-
-def test_counts_are_matched_by_key():
-    found = divergence(1, Counter({1: 90, 2: 10}), Counter({1: 10, 2: 90}), normalize=True)
-    assert float(found) == pytest.approx(0.8 * math.log(9), rel=1e-15)
-
-
-@pytest.mark.parametrize("compute", BOTH, ids=["float", "precise"])
-class TestLaws:
-    def test_keys_decide_the_order(self, compute):
-        listed, p = compute(1, [0.9, 0.1], [0.25, 0.75]), {"a": 0.9, "b": 0.1}
-        assert compute(1, p, {"b": 0.75, "a": 0.25}) == listed
-        assert compute(1, p, Series("ba", [0.75, 0.25])) == listed
-        assert compute(1, {1: 0.1, 0: 0.9}, [0.25, 0.75]) == listed
-
-    def test_a_missing_key_weighs_nothing(self, compute):
-        sure, even = {"a": 1}, {"b": 0.5, "a": 0.5}
-        assert compute(1, sure, even) == pytest.approx(math.log(2))
-        assert compute(1, even, sure) == math.inf
-
-    def test_float32(self, compute):
-        p, q = np.float32([0.1, 0.2, 0.7]), np.float32([0.3, 0.3, 0.4])
-        assert round(compute(1, p, q), 7) == round(compute(1, [*p], [*q]), 7) == 0.2007768
-
-    @pytest.mark.parametrize(
-        ("p", "message"),
-        [
-            ({0.25, 0.75}, "not a set"),
-            ({0: 1, 1: 0}.keys(), "not a set"),
-            ("10", "not a string"),
-            (b"\1\0", "not a string"),
-            (iter([0.5, 0.5]), "not an iterator"),
-            ({"a": 0.5, "b": 0.5}, "keys 0 to 1"),
-            (Series([0, 0], [0.5, 0.5]), "distinct keys"),
-            (np.array(1.0), "list of numbers"),
-            (None, "list of numbers"),
-            (np.float32([0.5, 0.5001]), "must sum to 1"),
-        ],
-    )
-    def test_what_is_no_law(self, compute, p, message):
-        with pytest.raises(InputError, match=message):
-            compute(1, p, [0.5, 0.5])
-
-
-def test_arrays_are_read_by_key_too():
-    law = Gaussian({1: 5, 0: 3}, [{1: 0, 0: 1}, {0: 0, 1: 4}])
-    assert (law.mean.tolist(), law.covariance.tolist()) == ([3, 5], [[1, 0], [0, 4]])
-    assert law.log_density(Series([1, 0], [5, 3])) == pytest.approx(-math.log(4 * math.pi))
 
 
 @pytest.mark.parametrize(
@@ -108,35 +40,3 @@ def test_arrays_are_read_by_key_too():
 def test_bad_input(call, message):
     with pytest.raises(InputError, match=message):
         call()
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        *("1,200, 3,400", "1,200 3,400", "1,200;3,400", "5, 1,200.5", "1,20,000, 3", "1,000,2,000"),
-        *("0,2;0,8", "0,2, 0,8", "1.200,5; 3", "1\u202f200 3\u202f400", "1 000 2 000"),
-    ],
-)
-def test_ambiguous_lists(typed):
-    with pytest.raises(InputError, match="p is ambiguous"):
-        lists.split("p", typed)
-
-
-@pytest.mark.parametrize(
-    ("typed", "weights"),
-    [
-        ("0.2;0.8", ["0.2", "0.8"]),
-        ("100,200,300", ["100", "200", "300"]),
-        ("[100, 200,]", ["100", "200"]),
-        ("0.2,0.300, 0.5", ["0.2", "0.300", "0.5"]),
-        ("1/4,\u00a03/4", ["1/4", "3/4"]),
-        ("0.001 0.999", ["0.001", "0.999"]),
-    ],
-)
-def test_plain_lists(typed, weights):
-    assert [each.strip() for each in lists.split("p", typed)] == weights
-
-
-def test_the_command_refuses_thousands_separators():
-    weights = "--p", "1,200, 3,400", "--q", "2,100, 2,500"
-    assert_refused(run("divergence", "--alpha", 1, *weights, "--normalize"), "ambiguous")

@@ -1,18 +1,20 @@
-"""Each arm's chance of being best is right, however small it is."""
+"""One independent arm's chance of being best is right, and the shared grid agrees with it."""
 
 import itertools
 import math
 from fractions import Fraction
 
+import flint
 import mpmath
 import numpy as np
 import pytest
-from flint import arb, ctx
+from flint import arb
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.special import log_ndtr
 
-from constructions.numerics.masses import beta_logits
+from approxts import BetaPosterior, Gaussian
+from constructions.numerics.masses import beta_logits, gaussian_masses
 from constructions.numerics.masses.one_arm import (
     BETA,
     NORMAL,
@@ -23,10 +25,7 @@ from constructions.numerics.masses.one_arm import (
     log_normal_cdf,
 )
 from constructions.numerics.terms import log_complement
-from constructions.posteriors.beta import BetaPosterior
-from constructions.posteriors.gaussian import Gaussian
-from verify.helpers import oracle
-from verify.helpers.integration import one_factor_arm_law, one_factor_logs
+from tests.helpers.masses import assert_logs, one_by_one
 from verify.helpers.normal_laws import normal_tail
 
 SHAPES = st.floats(-2, 5).map(lambda power: 10**power)
@@ -57,7 +56,7 @@ def test_beta_marginals(numeric):
     """
     for a, b in ((1e-3, 1), (0.5, 3), (7, 40), (1999, 2), (2001, 5), (2500, 2100), (1e6, 30)):
         for y in np.log(a / b) + np.array([-900, -40, -2, -0.7, -0.01, 0.01, 0.5, 30, 700]):
-            with ctx.workprec(1500):
+            with flint.ctx.workprec(1500):
                 x, rest = 1 / (1 + arb(-y).exp()), 1 / (1 + arb(y).exp())
                 gammas = (arb(a) + b).lgamma() - arb(a).lgamma() - arb(b).lgamma()
                 density = float(a * x.log() + b * rest.log() + gammas)
@@ -141,45 +140,6 @@ def test_a_cliff_in_the_tail(numeric):
         numeric.agree("the wide arm's log mass", found, expected, 1e-6, 1, place=place)
 
 
-def test_best_arm_laws(numeric):
-    """Π̄ on 2 to 5 arms agrees with a separate integral."""
-    rng = numeric.rng
-    for arms in range(2, 6):
-        mean, loadings, spreads = rng.uniform([[-0.5], [-1], [0.7]], [[0.5], [1], [1.3]], (3, arms))
-        for kind, factor, tolerance in (("independent", 0, 1e-6), ("correlated", 1, 5e-5)):
-            # Correlated masses near the bulk come out far within their promised 10⁻³.
-            state = Gaussian(mean, factor * np.outer(loadings, loadings) + np.diag(spreads**2))
-            expected = one_factor_arm_law(mean, factor * loadings, spreads)
-            found = np.exp(state.arm_log_probabilities())
-            numeric.agree(f"Π̄, {kind} Gaussians", found, expected, tolerance, 1, arms=arms)
-            numeric.agree("Π̄ sums to 1", found.sum(), 1, 1e-14)
-        a, b = rng.uniform(0.5, 20, (2, 1, arms))
-        found = np.exp(BetaPosterior(a[0], b[0]).arm_log_probabilities())
-        numeric.agree("Π̄, Betas", found, oracle.beta_arm_laws(a, b)[0], 1e-6, 1, arms=arms)
-        numeric.agree("Π̄ sums to 1", found.sum(), 1, 1e-14)
-
-
-def test_best_arm_laws_in_the_tails(numeric):
-    """Far into the tails, each mass keeps its promised digits: 3 if correlated, and otherwise 6."""
-    cases = [
-        ([9, 0, 1], [0.7, 0.7, 0.7], [0.7, 0.7, 0.7]),
-        ([-6, 8, 0, 7], [1, -0.5, 0.3, 0.9], [0.8, 1.2, 0.7, 1]),
-    ]
-    for mean, loadings, spreads in map(np.array, cases):
-        for kind, factor, tolerance in (("independent", 0, 1e-6), ("correlated", 1, 1e-3)):
-            state = Gaussian(mean, factor * np.outer(loadings, loadings) + np.diag(spreads**2))
-            ratios = np.exp(
-                state.arm_log_probabilities()
-                - one_factor_logs(mean, factor * loadings, spreads, reach=24)
-            )
-            numeric.agree(f"ratio of tail masses, {kind} Gaussians", ratios, 1, tolerance)
-    # The grid that all arms share, against one arm at a time, which is held to closed forms above.
-    for a, b in np.array([[[900, 30, 2e4], [100, 2e3, 3e4]], [[0.01, 5, 1e6], [40, 0.02, 1e3]]]):
-        apart = [log_best_mass(BETA, a, b, arm) for arm in range(3)]
-        ratios = np.exp(BetaPosterior(a, b).arm_log_probabilities() - apart)
-        numeric.agree("ratio of tail masses, Betas", ratios, 1, 2e-6)
-
-
 def test_masses_over_many_decades(numeric):
     """The shared grid and the one-arm rule agree, however far apart the arms' places and scales.
 
@@ -197,11 +157,14 @@ def test_masses_over_many_decades(numeric):
             numeric.agree(label, state.arm_log_probabilities(), apart, 2e-12, 1e6)
 
 
-def test_beta_masses_at_the_limits(numeric):
-    """Beta(c, 1) has the CDF x^c, so X beats such arms with probability E X^(Σc). That holds for
-    shapes from 10⁻⁵⁰ to 10¹⁰."""
-    label = "log masses against a Beta moment"
-    for a, b, c, d in (
+def random_shapes(seed):
+    least_power = (-50, -6, 0, 6)[seed % 4]
+    return (10 ** np.random.default_rng(seed).uniform(least_power, 10, 4)).tolist()
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "c", "d"),
+    [
         (1e-50, 1e10, 1e10, 1e-50),
         (1e10, 1e-50, 3e9, 1e10),
         (1e-50, 1e-50, 2e-50, 1),
@@ -209,22 +172,29 @@ def test_beta_masses_at_the_limits(numeric):
         (1e-4, 0.3, 1e-3, 1e5),
         (1e-40, 1e-25, 1e-20, 1),  # the arm with the larger mean nearly always loses
         (40, 1e-9, 2e7, 0.5),
-    ):
-        with mpmath.workdps(100):
-            moments = [
-                mpmath.beta(mpmath.fsum(shapes), b) / mpmath.beta(a, b)
-                for shapes in ([a, c], [a, c, d])
-            ]
-            first, second, of_three = map(mpmath.log, (moments[0], 1 - moments[0], moments[1]))
-        # Six digits of a mass, or ten of a log beyond 10⁴.
-        found = BetaPosterior([a, c], [b, 1]).log_region_masses()
-        numeric.agree(label, found, [first, second], 1e-10, 1e4, shapes=(a, b, c))
-        shapes = np.array([[a, c, d], [b, 1, 1]])
-        found = BetaPosterior(*shapes).arm_log_probabilities()[0]
-        numeric.agree(label, found, of_three, 1e-10, 1e4, shapes=(a, b, c, d))
-        # The compiled route promises five digits with shapes below 10⁻⁶.
-        found = log_best_mass(BETA, *shapes, 0)
-        numeric.agree(label, found, of_three, 1e-10, 1e5, shapes=(a, b, c, d))
+        *map(random_shapes, range(40)),
+    ],
+)
+def test_beta_masses_out_to_the_limits(a, b, c, d):
+    """Beta(c, 1) has the CDF x^c, so X beats several such arms with probability E X^(Σc)."""
+
+    @mpmath.workdps(150)
+    def exact(*powers):
+        moment = mpmath.beta(a + mpmath.fsum(powers), b) / mpmath.beta(a, b)
+        return [mpmath.log(moment), mpmath.log(1 - moment)]
+
+    assert_logs(BetaPosterior([a, c], [b, 1]).log_region_masses(), exact(c))
+    assert_logs([log_beta_exceeds(a, b, c, 1), log_beta_exceeds(c, 1, a, b)], exact(c))
+    shapes = np.array([[a, c, d], [b, 1, 1]])
+    order = [2, 0, 1]
+    found = BetaPosterior(*shapes).arm_log_probabilities()
+    assert_logs(found[0], exact(c, d)[0])
+    assert_logs(BetaPosterior(*shapes[:, order]).arm_log_probabilities(), found[order])
+    # The compiled route scales a tiny shape's tail from one of 10⁻⁶, which costs about that much.
+    error = 1e-5 if shapes.min() < 1e-6 else 1e-6
+    apart = one_by_one(BETA, *shapes)
+    assert_logs(apart[0], exact(c, d)[0], error)
+    assert_logs(apart, found, error)
 
 
 def test_arms_with_extreme_shapes(numeric):
@@ -251,7 +221,7 @@ def test_arms_with_extreme_shapes(numeric):
 
 def test_narrow_arms_beside_a_wide_one(numeric):
     """Arms far narrower than the floats near their means have the masses that points would."""
-    cases = (1e-8, 0), (1e-16, -(2.0**30)), (1e-60, 2.0**30)
+    cases = (1e-8, 0), (1e-14, 0), (1e-16, -(2.0**30)), (1e-60, 2.0**30)
     for (spread, shift), unit in itertools.product(cases, (2.0**-100, 1, 2.0**100)):
         means = unit * (np.array([0.625, 0.5, 0]) + shift)
         spreads = unit * np.array([spread, spread, 1])
@@ -261,6 +231,7 @@ def test_narrow_arms_beside_a_wide_one(numeric):
         apart = [log_best_mass(NORMAL, means, spreads, arm) for arm in range(3)]
         for found in (state.arm_log_probabilities(), apart):
             numeric.agree("log masses", found, expected, 1e-10, 1e4, spread=spread)
+        assert_logs(gaussian_masses.correlated(means, np.diag(spreads)), expected, 1e-3)
     # The leader's log density is 0 at its peak, where a relative tolerance in logs would vanish.
     means, spreads = np.array([0, -100, -101]), np.array([math.tau**-0.5, 1, 1])
     apart = [log_best_mass(NORMAL, means, spreads, arm) for arm in range(3)]
@@ -270,34 +241,3 @@ def test_narrow_arms_beside_a_wide_one(numeric):
     state = Gaussian([-5, -5, 0.5, 1e-3], np.diag([1e-40, 1e-40, 1, 1e-2]))
     twin = log_ndtr(-5.5) + log_ndtr(-50.01) - math.log(2)
     numeric.agree("log masses", state.arm_log_probabilities()[:2], twin, 1e-10, 1e4)
-
-
-def test_five_gaussians_of_very_different_widths():
-    means, spreads = np.array([0.6, 0.5, 0.4, 0.9, 0.2]), np.array([0.001, 0.02, 0.05, 0.5, 0.1])
-    found = Gaussian(means, np.diag(spreads**2)).arm_log_probabilities()
-    for arm in (1, 3):
-
-        def integrand(x, arm=arm):
-            below = mpmath.fprod(mpmath.ncdf(x, means[j], spreads[j]) for j in range(5) if j != arm)
-            return 1e6 * mpmath.npdf(x, means[arm], spreads[arm]) * below
-
-        mass = mpmath.quad(integrand, [0.59, 0.597, 0.6, 0.603, 0.61, 0.7, 1, 2, 6]) / 1e6
-        assert found[arm] == pytest.approx(float(mpmath.log(mass)), abs=1e-6)
-
-
-def test_exchangeable_betas_share_equally():
-    assert np.exp(BetaPosterior([0.3] * 4, [50] * 4).arm_log_probabilities()) == pytest.approx(0.25)
-    assert np.exp(BetaPosterior([1, 2, 3], [1, 1, 1]).arm_log_probabilities()) == pytest.approx(
-        [1 / 6, 2 / 6, 3 / 6], rel=1e-6
-    )
-
-
-def test_correlated_masses_are_repeatable_and_right():
-    mean, loadings, spreads = np.array(
-        [[0.1, 0, -0.2, 0.3], [0.9, -0.5, 0.2, 0.7], [1, 0.8, 1.2, 0.7]]
-    )
-    law = Gaussian(mean, np.outer(loadings, loadings) + np.diag(spreads**2))
-    assert (law.arm_log_probabilities() == law.arm_log_probabilities()).all()
-    assert np.exp(law.arm_log_probabilities()) == pytest.approx(
-        one_factor_arm_law(mean, loadings, spreads), abs=5e-5
-    )
