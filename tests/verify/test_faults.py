@@ -58,7 +58,7 @@ def test_a_fault_in_the_simulator_fails_no_theorem(tmp_path):
     ("file", "right", "wrong", "words"),
     [
         (FORMULAS, "** (1 / (alpha - 1))", "** (1 / (alpha + 1))", "Theorem1.v"),
-        ("approxts/simulation/exact.py", "(0.5 - stays)", "(0.4 - stays)", "TwoModels.v"),
+        ("approxts/simulation/exact.py", "(0.5 - staying)", "(0.4 - staying)", "TwoModels.v"),
         ("proofs/Theorems.v", "Proof. exact over_explore_budget. Qed.", "Admitted.", "assumes"),
     ],
 )
