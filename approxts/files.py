@@ -2,7 +2,6 @@
 
 import csv
 import errno
-import io
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,27 +10,32 @@ from pathlib import Path
 
 from constructions.errors import InputError
 
+MIB = 2**20
+FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts with one of these
+
 
 def bundled(*parts: str) -> Path:
     """A path under `verify/`, `paper_notes/`, `proofs/`, `docs/` or `examples/`."""
     package = Path(__file__).resolve().parent
-    root = package / "bundled"
-    return (root if root.is_dir() else package.parent).joinpath(*parts)
+    in_wheel = package / "bundled"
+    root = in_wheel if in_wheel.is_dir() else package.parent
+    return root.joinpath(*parts)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
+    """A UTF-8 file's text, without its byte-order mark if it has one."""
     try:
         with path.open("rb") as stream:
             content = stream.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(content) > most_bytes:
-        raise InputError(f"{path} is larger than the limit of {most_bytes // 2**20} MiB")
+        raise InputError(f"{path} is larger than the limit of {most_bytes // MIB} MiB")
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
         text = None
-    if text is None or "\0" in text:
+    if text is None or "\0" in text:  # UTF-16 with no byte-order mark decodes, but has zeros
         raise InputError(f"{path} is not in the UTF-8 encoding: save it as UTF-8")
     return text
 
@@ -44,10 +48,10 @@ def staged(folder: Path) -> Iterator[Path]:
     """
     try:
         with _made(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
+            new = Path(scratch, "new")
             new.mkdir()
             yield new
-            _move_all(new, folder, old)
+            _move_all(new, folder, backups=Path(scratch, "old"))
     except OSError as error:
         raise InputError(f"cannot write to the folder {folder}: {error.strerror}") from None
 
@@ -67,6 +71,7 @@ def _made(folder: Path) -> Iterator[None]:
 
 
 def _move_all(source: Path, folder: Path, backups: Path) -> None:
+    """Move every file of `source` into `folder`, or none of them."""
     names = [file.relative_to(source) for file in source.rglob("*") if file.is_file()]
     with ExitStack() as stack:
         for parent in sorted({name.parent for name in names}):
@@ -76,25 +81,37 @@ def _move_all(source: Path, folder: Path, backups: Path) -> None:
             for name in names:
                 if (folder / name).is_dir():
                     raise IsADirectoryError(errno.EISDIR, f"{name} is a folder")
-                if os.path.lexists(folder / name):
-                    (folder / name).replace(backups / name)
-                (source / name).replace(folder / name)
-        except BaseException:  # a signal can come between any two lines, so ask the disk what moved
+                _move(source / name, folder / name, backups / name)
+        except BaseException:
             for name in names:
-                if os.path.lexists(backups / name):
-                    (backups / name).replace(folder / name)
-                elif not (source / name).exists():
-                    (folder / name).unlink()
+                _undo_move(source / name, folder / name, backups / name)
             raise
 
 
+def _move(source: Path, target: Path, backup: Path) -> None:
+    if os.path.lexists(target):
+        target.replace(backup)
+    source.replace(target)
+
+
+def _undo_move(source: Path, target: Path, backup: Path) -> None:
+    """A signal can come between any two lines of `_move`, so this asks the disk what moved."""
+    if os.path.lexists(backup):
+        backup.replace(target)
+    elif not source.exists():
+        target.unlink()
+
+
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = io.StringIO()
-    csv.writer(table).writerows([_as_text(cell) for cell in row] for row in (header, *rows))
-    path.write_text(table.getvalue(), encoding="utf-8", newline="")
+    """Write a table in UTF-8, with no cell that a spreadsheet would run."""
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream)
+        for row in (header, *rows):
+            writer.writerow(map(_never_a_formula, row))
 
 
-def _as_text(cell: object) -> object:
-    """A leading apostrophe stops a spreadsheet from running a name as a formula."""
-    runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if runs else cell
+def _never_a_formula(cell: object) -> object:
+    """A leading apostrophe makes a spreadsheet show a name as text."""
+    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS):
+        return f"'{cell}"
+    return cell

@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-GAP = 2
+GAP = 2  # spaces between columns
+UNLIMITED_WIDTH = 10**4
 KEPT = "\n\u200c\u200d"  # the line end, and the joiners that some scripts and emoji need
 
 
@@ -17,15 +18,18 @@ class Column(NamedTuple):
 
 def printable(text: str) -> str:
     """Control characters, other than line ends, are shown as their escapes."""
-    return "".join(c if _is_text(c) else repr(c)[1:-1] for c in text)
+    return "".join(map(_printable_character, text))
 
 
-def _is_text(character: str) -> bool:
-    return character.isprintable() or character in KEPT or unicodedata.category(character) == "Zs"
+def _printable_character(character: str) -> str:
+    is_space = unicodedata.category(character) == "Zs"
+    if character.isprintable() or is_space or character in KEPT:
+        return character
+    return character.encode("unicode_escape").decode("ascii")
 
 
 def table(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[str]:
-    """The table's lines."""
+    """The lines of a table with no borders."""
     from rich.console import Console  # the calculators start without it
     from rich.table import Table
     from rich.text import Text
@@ -35,5 +39,6 @@ def table(columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> list[str]
         grid.add_column(width=column.width, justify=column.justify, overflow="fold")
     for row in rows:
         grid.add_row(*(Text(printable(cell)) for cell in row))
-    lines = Console(width=10**4).render_lines(grid, pad=False)
-    return ["".join(segment.text for segment in line).rstrip() for line in lines]
+    lines = Console(width=UNLIMITED_WIDTH).render_lines(grid, pad=False)
+    texts = ("".join(segment.text for segment in line) for line in lines)
+    return [text.rstrip() for text in texts]

@@ -29,29 +29,33 @@ STYLE: Any = {
     "text.parse_math": True,
     "text.usetex": False,
 }
-
+PNG_DPI = 200
 
 Arguments = ParamSpec("Arguments")
 
 
 def styled(draw: Callable[Arguments, "Plot"]) -> Callable[Arguments, "Plot"]:
+    """Decorate a function so that it draws in the shared style."""
     return matplotlib.rc_context(STYLE)(draw)
 
 
 def line(index: int) -> dict[str, Any]:
-    laps, colour = divmod(index, len(COLOURS))  # a colour that comes round again has other dashes
-    return {"color": COLOURS[colour], "linestyle": DASHES[(index + laps) % len(DASHES)]}
+    """The colour and dashes of a figure's line `index`, as keywords for Matplotlib."""
+    laps, colour = divmod(index, len(COLOURS))
+    dashes = (index + laps) % len(DASHES)  # a colour that comes round again has other dashes
+    return {"color": COLOURS[colour], "linestyle": DASHES[dashes]}
 
 
 @contextmanager
 def _rendering() -> Iterator[None]:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the table still has the name
+        # The font may lack the script of a policy's name, which the CSV still has.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
 class NotebookFigure(Figure):
-    """A notebook shows a plain figure only once pyplot has been used."""
+    """A figure that a notebook shows even if pyplot has not been used."""
 
     def _repr_png_(self) -> bytes:
         with io.BytesIO() as image, _rendering():
@@ -60,33 +64,61 @@ class NotebookFigure(Figure):
 
 
 def blank(width: float, height: float) -> Figure:
+    """An empty figure, with its size in inches."""
     return NotebookFigure(figsize=(width, height), layout="constrained")
 
 
 def panels(
     count: int, width: float, height: float, sharex: bool = False, sharey: bool = False
 ) -> tuple[Figure, list[Axes]]:
+    """A figure with `count` panels side by side."""
     figure = blank(width, height)
-    return figure, list(figure.subplots(1, count, squeeze=False, sharex=sharex, sharey=sharey)[0])
+    [row] = figure.subplots(nrows=1, ncols=count, squeeze=False, sharex=sharex, sharey=sharey)
+    return figure, list(row)
 
 
 def legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str], columns: int) -> None:
-    """Below the panels. Labels may be users' text, so they are never read as markup."""
-    box = figure.legend(handles, ["name"] * len(labels), loc="outside lower center", ncols=columns)
+    """Add a legend below the panels. Labels may be users' text, so they are never markup."""
+    placeholders = ["name"] * len(labels)  # Matplotlib may drop a label that starts with "_"
+    box = figure.legend(handles, placeholders, loc="outside lower center", ncols=columns)
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, parse_math=False)
 
 
 class Plot(NamedTuple):
-    """A Matplotlib figure, and the table of the data behind it."""
+    """A Matplotlib figure, and the table of the data behind it.
+
+    Attributes:
+        figure: The figure.
+        header: The names of the table's columns.
+        rows: The table's rows, each with a value for every column.
+
+    Example:
+        >>> import approxts
+        >>> from matplotlib.figure import Figure
+        >>> figure = Figure()
+        >>> lines = figure.add_subplot().plot([1, 2], [0.1, 0.2])
+        >>> plot = approxts.Plot(figure, header=("step", "regret"), rows=[(1, 0.1), (2, 0.2)])
+        >>> plot.header
+        ('step', 'regret')
+    """
 
     figure: Figure
     header: Sequence[str]
     rows: Iterable[Sequence[object]]
 
     def save(self, folder: Path, name: str) -> None:
+        """Write the figure as PNG and PDF, and the table as CSV.
+
+        Args:
+            folder: A folder that exists.
+            name: The name of the three files, without a suffix.
+
+        Raises:
+            OSError: If a file cannot be written.
+        """
         with _rendering():
-            self.figure.savefig(folder / f"{name}.png", dpi=200)
-            self.figure.set_layout_engine("none")  # it is laid out now, and that takes a while
+            self.figure.savefig(folder / f"{name}.png", dpi=PNG_DPI)
+            self.figure.set_layout_engine("none")  # layout is slow, and the PDF can use the PNG's
             self.figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
         write_csv(folder / f"{name}.csv", self.header, self.rows)

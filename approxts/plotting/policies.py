@@ -1,7 +1,7 @@
 """Telling policies apart in a plot, whether there are two or a thousand."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -13,42 +13,74 @@ from matplotlib.ticker import LogFormatter
 from approxts.plotting.plot import legend, panels
 from constructions.numerics.inputs import Array
 
-MOST_IN_LEGEND, MOST_TICKS, LONGEST_LABEL = 20, 25, 50
-DECADES = 5
+MOST_IN_LEGEND = 20
+MOST_TICKS = 25
+LONGEST_LABEL = 50
+
+LEGEND_WIDTH = 70  # in characters
+HANDLE_WIDTH = 6  # the characters that a legend's sample of a line takes up
+MOST_LEGEND_COLUMNS = 3
+LEGEND_LINE_INCHES = 0.2
+
+MOST_RATIO = 10**5  # between the ends of a logarithmic axis
+MARGIN = 1.2  # the factor by which an axis reaches beyond its data
 
 
-def named_panel(names: Sequence[str]) -> tuple[Figure, Axes, Callable[[Sequence[Artist]], None]]:
-    """A figure with room for a legend of `names`, and the function that adds it."""
-    labels = [textwrap.fill(name, 70) for name in names]
-    columns = max(1, min(3, 70 // (6 + max(map(len, labels)))))
+def panel_with_room_for(names: Sequence[str]) -> tuple[Figure, Axes]:
+    """A figure of one panel, tall enough for `name_lines` to add these names."""
+    labels, columns = _legend_layout(names)
     lines = sum(label.count("\n") + 1 for label in labels)
-    figure, [axes] = panels(1, 5.5, 3.3 + 0.2 * lines / columns)
-    return figure, axes, lambda handles: legend(figure, handles, labels, columns)
+    legend_height = LEGEND_LINE_INCHES * lines / columns
+    figure, [axes] = panels(1, width=5.5, height=3.3 + legend_height)
+    return figure, axes
+
+
+def name_lines(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
+    """Add a legend with each policy's whole name."""
+    labels, columns = _legend_layout(names)
+    legend(figure, handles, labels, columns)
+
+
+def _legend_layout(names: Sequence[str]) -> tuple[list[str], int]:
+    """The wrapped names, and the number of columns that they fit in."""
+    labels = [textwrap.fill(name, LEGEND_WIDTH) for name in names]
+    column_width = HANDLE_WIDTH + max(map(len, labels))
+    columns = min(LEGEND_WIDTH // column_width, MOST_LEGEND_COLUMNS)
+    return labels, max(1, columns)
 
 
 def name_rows(axis: Axis, names: Sequence[str]) -> None:
-    """Policy i is at i, from the top down, and as many as fit are named."""
-    rows = np.unique(np.linspace(0, len(names) - 1, MOST_TICKS).round().astype(int))
-    axis.set_ticks(rows, [label(names[row]) for row in rows], parse_math=False, fontsize=7)
+    """Put policy i at height i, from the top down, and name as many as fit."""
+    evenly_spaced = np.linspace(0, len(names) - 1, MOST_TICKS)
+    rows = np.unique(evenly_spaced.round().astype(int))
+    labels = [label(names[row]) for row in rows]
+    axis.set_ticks(rows, labels, parse_math=False, fontsize=7)
     axis.axes.set_ylim(len(names) - 0.5, -0.5)
 
 
 def label(name: str) -> str:
-    """One short line. It keeps the end, where a sweep's values are."""
+    """A name as one short line. It keeps the end, where a sweep's values are."""
     name = " ".join(name.split())
-    return name if len(name) <= LONGEST_LABEL else f"…{name[1 - LONGEST_LABEL :]}"
+    if len(name) <= LONGEST_LABEL:
+        return name
+    kept = LONGEST_LABEL - 1
+    return f"…{name[-kept:]}"
 
 
 def regret_axis(axes: Axes, horizon: int, regrets: Array) -> None:
-    """Logarithmic, but linear near 0 if some regret is that small."""
-    least, most = regrets.min(), regrets.max()
-    if least > most / 10**DECADES:
-        axes.set_xlim(least / 1.2, most * 1.2)  # first, or equal regrets would give no range
+    """Make the x axis logarithmic, but linear near 0 if some regret is that small."""
+    least = regrets.min()
+    most = regrets.max()
+    floor = most / MOST_RATIO
+    if least > floor:
+        # The limits come before the scale, or equal regrets would give it no range.
+        axes.set_xlim(least / MARGIN, most * MARGIN)
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_formatter(LogFormatter())
     elif most > 0:
-        start = max(most / 10**DECADES, regrets[regrets > 0].min())
-        axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(start)), linscale=0.4)
-        axes.set_xlim(0, most * 1.2)
+        least_positive = regrets[regrets > 0].min()
+        first_decade = np.floor(np.log10(max(floor, least_positive)))
+        axes.set_xscale("symlog", linthresh=10**first_decade, linscale=0.4)
+        axes.set_xlim(0, most * MARGIN)
     axes.set(xlabel=f"regret after {horizon} steps")
