@@ -16,6 +16,8 @@ from constructions.posteriors import Posterior
 
 @dataclass(frozen=True)
 class Environment:
+    """A true bandit, and the prior that a sampler starts from."""
+
     bandit: Bandit
     prior: Prior
 
@@ -29,30 +31,38 @@ class Environment:
 
     @property
     def arms(self) -> int:
+        """The number of arms."""
         return self.example.arms
 
     def instances(self, runs: int, rng: np.random.Generator) -> Iterator[tuple[Problem, Array]]:
         """Problems, each with the true means of the runs that start from it."""
-        fresh, means = self.prior.fresh_each_run, self.bandit.means
-        for count in [1] * runs if fresh else [runs]:
-            prior = self.prior.build(self.bandit, rng) if fresh else self.example
-            truths = prior.sample(count, rng) if means is None else np.tile(means, (count, 1))
-            yield Problem(prior.arms, prior, self.bandit.noise_sd), truths
+        if not self.prior.fresh_each_run:
+            yield self._instance(self.example, runs, rng)
+            return
+        for _ in range(runs):
+            prior = self.prior.build(self.bandit, rng)
+            yield self._instance(prior, count=1, rng=rng)
+
+    def _instance(
+        self, prior: Posterior, count: int, rng: np.random.Generator
+    ) -> tuple[Problem, Array]:
+        means = self.bandit.means
+        truths = prior.sample(count, rng) if means is None else np.tile(means, (count, 1))
+        return Problem(prior.arms, prior, self.bandit.noise_sd), truths
 
     def check(self) -> None:
-        bandit = self.bandit
-        if bandit.rewards not in self.prior.rewards:
-            raise InputError(
-                f'prior.kind "{self.prior.kind}" needs bandit.rewards = "{self.prior.rewards[0]}"'
-            )
-        arms = self.arms
-        for key, entries in (("means", bandit.means), ("names", bandit.names)):
+        """Raise `InputError` unless the prior is valid and fits the bandit."""
+        if self.bandit.rewards not in self.prior.rewards:
+            needed = self.prior.rewards[0]
+            raise InputError(f'prior.kind "{self.prior.kind}" needs bandit.rewards = "{needed}"')
+        arms = self.arms  # this builds the prior, which checks it
+        for key, entries in (("means", self.bandit.means), ("names", self.bandit.names)):
             if entries is not None and len(entries) != arms:
                 raise InputError(
                     f"bandit.{key} must have one entry for each of the prior's {arms} arms, "
                     f"not {len(entries)}"
                 )
-        if not self.prior.survives(bandit):
+        if not self.prior.survives(self.bandit):
             raise InputError(
                 "prior.atoms must include one that allows every reward of bandit.means"
             )

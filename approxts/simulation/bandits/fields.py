@@ -2,7 +2,7 @@
 
 import difflib
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, get_args
 
 import numpy as np
@@ -26,7 +26,8 @@ MOST_MODELS = 10**4
 MOST_HELD_PULLS = 10**7  # in a batch for a user's class, which must be given each of them
 MOST_FILE_BYTES = 32 * 2**20
 # Products of four such numbers still fit in a float.
-LARGEST, SMALLEST = 1e50, 1e-50
+LARGEST = 1e50
+SMALLEST = 1e-50
 
 
 def broken_rule(rule: str, key: str | None = None) -> PydanticCustomError:
@@ -47,7 +48,7 @@ def _true_or_false(value: object) -> object:
 
 
 def _moderate(value: float) -> float:
-    if not abs(value) <= LARGEST:
+    if not abs(value) <= LARGEST:  # written so, it refuses NaN too
         raise broken_rule(f"must be a finite number of size at most {LARGEST:g}, not {value:g}")
     return value
 
@@ -83,17 +84,26 @@ class Table(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, table: object, info: ValidationInfo) -> object:
-        """This runs first, since a misspelt key is also a missing one. The context lists the keys
-        of a table that this one is written inside."""
-        for key in table if isinstance(table, Mapping) else ():
+        """Refuse an unknown key before all else, since a misspelt key is also a missing one.
+
+        The context lists the keys of a table that this one is written inside.
+        """
+        if not isinstance(table, Mapping):
+            return table  # pydantic refuses it, unless it is already a `Table`
+        for key in table:
             if key not in cls.model_fields:
-                known = list(dict.fromkeys([*cls.model_fields, *(info.context or ())]))
-                close = difflib.get_close_matches(str(key), known, 1)
-                hint = (
-                    f'did you mean "{close[0]}"?' if close else f"the keys are {', '.join(known)}"
-                )
+                outer_keys = info.context or ()
+                hint = _hint(str(key), known=[*cls.model_fields, *outer_keys])
                 raise broken_rule(f"is not a known key; {hint}", key=str(key) or '""')
         return table
+
+
+def _hint(key: str, known: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(known))
+    close = difflib.get_close_matches(key, distinct, n=1)
+    if close:
+        return f'did you mean "{close[0]}"?'
+    return f"the keys are {', '.join(distinct)}"
 
 
 def variants(tagged_union: object) -> list[str]:

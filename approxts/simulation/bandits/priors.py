@@ -26,20 +26,23 @@ from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import Gaussian, GaussianPosterior
 from constructions.posteriors.linear import LinearPosterior
 
-Shapes = Annotated[
-    list[Annotated[Positive, Field(le=MOST_STEPS)]], Field(min_length=1, max_length=MOST_ARMS)
-]
+Shape = Annotated[Positive, Field(le=MOST_STEPS)]
+Shapes = Annotated[list[Shape], Field(min_length=1, max_length=MOST_ARMS)]
 
 
 class Prior(Table):
+    """What every kind of `[prior]` table can do. `rewards` lists the laws that it can learn."""
+
     kind: str
     rewards: ClassVar[tuple[str, ...]] = ("gaussian",)
 
     @property
     def fresh_each_run(self) -> bool:
+        """Whether each run draws a prior of its own."""
         return False
 
     def build(self, bandit: Bandit, rng: np.random.Generator) -> Posterior:
+        """The posterior before any pull. Only a prior that is fresh in each run uses `rng`."""
         raise NotImplementedError
 
     def survives(self, bandit: Bandit) -> bool:
@@ -52,6 +55,8 @@ class Prior(Table):
 
 
 class GaussianPrior(Prior):
+    """A Gaussian law of the arms' means."""
+
     kind: Literal["gaussian"] = "gaussian"
     mean: PerArm
     covariance: Annotated[Rows, Field(max_length=MOST_ARMS)]
@@ -92,13 +97,17 @@ class GramPrior(Prior):
 
     def build(self, bandit: Bandit, rng: np.random.Generator) -> Posterior:
         assert bandit.noise_sd is not None
-        rng = rng if self.seed is None else np.random.default_rng(self.seed)
-        root = rng.random((self.arms, self.arms)).T / np.sqrt(self.arms)
+        if self.seed is not None:
+            rng = np.random.default_rng(self.seed)
+        matrix = rng.random((self.arms, self.arms))
+        root = matrix.T / np.sqrt(self.arms)
         law = Gaussian.from_root(np.zeros(self.arms), root)
         return GaussianPosterior.from_law(law, bandit.noise_sd)
 
 
 class BetaPrior(Prior):
+    """Independent arms, of which arm i has the law Beta(a[i], b[i])."""
+
     kind: Literal["beta"] = "beta"
     a: Shapes
     b: Shapes
@@ -109,6 +118,8 @@ class BetaPrior(Prior):
 
 
 class FinitePrior(Prior):
+    """A law on finitely many vectors of means, which are its atoms."""
+
     kind: Literal["finite"] = "finite"
     atoms: Annotated[Rows, Field(max_length=MOST_ATOMS)]
     weights: Annotated[list[Number], Field(max_length=MOST_ATOMS, fail_fast=True)]
@@ -118,24 +129,35 @@ class FinitePrior(Prior):
         return FinitePosterior(self.atoms, self.weights, bandit.noise_sd)
 
     def survives(self, bandit: Bandit) -> bool:
-        return bandit.means is None or self._one_survives(bandit, self._possible_atoms())
+        if bandit.means is None:  # the truth is then one of the atoms
+            return True
+        return self._one_survives(bandit, self._possible_atoms())
 
     def keeps_second_arm_possible(self, bandit: Bandit) -> bool:
         atoms = self._possible_atoms()
-        return self._one_survives(bandit, atoms[atoms[:, 1] > atoms[:, 0]])
+        second_is_better = atoms[:, 1] > atoms[:, 0]
+        return self._one_survives(bandit, atoms[second_is_better])
 
     def _possible_atoms(self) -> Array:
-        return np.array(self.atoms)[np.array(self.weights) > 0]
+        has_weight = np.array(self.weights) > 0
+        return np.array(self.atoms)[has_weight]
 
     def _one_survives(self, bandit: Bandit, atoms: Array) -> bool:
-        """Only a Bernoulli mean of 0 or 1 can be ruled out, and not if it is the true one."""
+        """Whether, whatever the true means, one of `atoms` can never be ruled out.
+
+        Only a Bernoulli mean of 0 or 1 can be ruled out, and not if it is the true one.
+        """
         if bandit.rewards == "gaussian":
             return len(atoms) > 0
+        allows_both_rewards = (atoms > 0) & (atoms < 1)
+        if allows_both_rewards.all(axis=1).any():
+            return True
         truths = self._possible_atoms() if bandit.means is None else [bandit.means]
-        safe = (atoms > 0) & (atoms < 1)
-        return bool(safe.all(axis=1).any()) or all(
-            (safe | (atoms == truth)).all(axis=1).any() for truth in truths
-        )
+        for truth in truths:
+            never_ruled_out = allows_both_rewards | (atoms == truth)
+            if not never_ruled_out.all(axis=1).any():
+                return False
+        return True
 
 
 AnyPrior: TypeAlias = Annotated[

@@ -22,7 +22,9 @@ from constructions.posteriors.linear import LinearPosterior
 FORMAT = 1
 
 
-class File(Table):
+class TopLevel(Table):
+    """The keys and tables at the top of a file."""
+
     format: Whole = FORMAT
     horizon: Annotated[Whole, Field(ge=1, le=MOST_STEPS)]
     runs: Annotated[Whole, Field(ge=1, le=MOST_RUNS)]
@@ -34,6 +36,8 @@ class File(Table):
 
 @dataclass(frozen=True)
 class Experiment:
+    """An experiment that meets every rule, with its sweeps written out as policies."""
+
     horizon: int
     runs: int
     seed: int
@@ -42,12 +46,14 @@ class Experiment:
 
 
 def build_experiment(tables: Mapping[str, object]) -> Experiment:
-    if tables.get("format", FORMAT) != FORMAT:
-        raise InputError(
-            f"format must be {FORMAT} for this version, not {reprlib.repr(tables['format'])}"
-        )
+    """Check a file's tables, and raise an `InputError` that names the first mistake."""
+    # The format comes first, since a later one may have keys that this version does not know.
+    given_format = tables.get("format", FORMAT)
+    if given_format != FORMAT:
+        shown = reprlib.repr(given_format)
+        raise InputError(f"format must be {FORMAT} for this version, not {shown}")
     try:
-        file = File.model_validate(tables)
+        file = TopLevel.model_validate(tables)
     except ValidationError as failure:
         raise InputError(message_for(failure.errors()[0])) from None
     environment = Environment(file.bandit, file.prior)
@@ -59,25 +65,35 @@ def build_experiment(tables: Mapping[str, object]) -> Experiment:
 
 
 def _check_rounding(prior: LinearPosterior, horizon: int, policies: Iterable[Policy]) -> None:
-    """The posterior refuses an update that would lose its digits, but the compiled loop cannot."""
-    samplers = (policy.sampler for policy in policies)
-    rate = max([1.0, *(each.learning_rate for each in samplers if isinstance(each, Gibbs))])
-    most = bisect.bisect(
-        range(1, horizon + 1), False, key=lambda steps: not prior.keeps_digits(steps, rate * steps)
-    )
-    if horizon > most:
+    """Refuse a horizon at which a linear posterior would lose its digits.
+
+    The posterior refuses such an update by itself, but the compiled loop cannot.
+    """
+    rate = 1.0
+    for policy in policies:
+        if isinstance(policy.sampler, Gibbs):
+            rate = max(rate, policy.sampler.learning_rate)
+
+    def loses_digits(steps: int) -> bool:
+        return not prior.keeps_digits(steps, rate * steps)
+
+    safe_steps = bisect.bisect_left(range(1, horizon + 1), True, key=loses_digits)
+    if horizon > safe_steps:
         at_rate = f" and learning_rate = {rate:g}" if rate > 1 else ""
         raise InputError(
-            f"horizon must be at most {most} with a linear prior {prior.breadth:.3g} times as wide "
-            f"as the noise{at_rate}, or rounding would swamp the posterior: narrow prior.covariance"
+            f"horizon must be at most {safe_steps} with a linear prior {prior.breadth:.3g} times "
+            f"as wide as the noise{at_rate}, or rounding would swamp the posterior: "
+            "narrow prior.covariance"
         )
 
 
 def check_policies(tables: Iterable[object], environment: Environment) -> tuple[Policy, ...]:
+    """The policies of some `[[policy]]` tables. Each must fit the bandit, and have its own name."""
     policies: dict[str, Policy] = {}
-    for number, table in enumerate(tables, 1):
+    for number, table in enumerate(tables, start=1):
         for policy in expand(table, number, earlier=len(policies)):
-            if reason := policy.sampler.refusal(environment):
+            reason = policy.sampler.refusal(environment)
+            if reason:
                 raise InputError(f'policy {number}: sampler "{policy.sampler.label}" {reason}')
             if policy.name in policies:
                 raise InputError(f'policy {number}: name "{policy.name}" is already taken')

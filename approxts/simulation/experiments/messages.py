@@ -35,19 +35,42 @@ SPECIAL_RULES = {
 
 
 def message_for(error: ErrorDetails) -> str:
-    kind, context = error["type"], error.get("ctx", {})
+    """The place of a mistake in the file, and the rule that it breaks."""
+    path = _path(error)
+    key = str(path[-1])
+    return f"{_place(path)} {_rule(error, key)}{_hint(error, key)}"
+
+
+def _path(error: ErrorDetails) -> list[int | str]:
+    """The keys and list indices that lead to the mistake."""
     # pydantic puts the chosen variant in the path, and a file has no such level.
     path = [step for step in error["loc"] if step not in (*PRIORS, *SAMPLERS)]
-    if key := context.get("key") or context.get("discriminator", "").strip("'"):
-        path.append(key)
-    template = SPECIAL_RULES.get((str(path[-1]), kind), RULES.get(kind, "is not valid: {msg}"))
-    rule = template.format_map({**error, **context, "given": reprlib.repr(error["input"])})
-    if kind in ("float_type", "int_type") and isinstance(error["input"], list):
-        rule += ", and not a list: only a policy's parameters can be swept"
-    if kind == "union_tag_not_found":
-        slips = difflib.get_close_matches(key, map(str, error["input"]), 1)
-        rule += f' (found "{slips[0]}")' if slips else ""
-    return f"{_place(path)} {rule}"
+    context = error.get("ctx", {})
+    if context.get("key"):  # a table's own validator named it
+        path.append(context["key"])
+    elif "discriminator" in context:  # the key that chooses the variant, which pydantic quotes
+        path.append(context["discriminator"].strip("'"))
+    return path
+
+
+def _rule(error: ErrorDetails, key: str) -> str:
+    kind = error["type"]
+    usual_template = RULES.get(kind, "is not valid: {msg}")
+    template = SPECIAL_RULES.get((key, kind), usual_template)
+    details = {**error, **error.get("ctx", {}), "given": reprlib.repr(error["input"])}
+    return template.format_map(details)
+
+
+def _hint(error: ErrorDetails, key: str) -> str:
+    """The likely cause, as words to follow the rule, or else nothing."""
+    given = error["input"]
+    if error["type"] in ("float_type", "int_type") and isinstance(given, list):
+        return ", and not a list: only a policy's parameters can be swept"
+    if error["type"] == "union_tag_not_found":
+        misspellings = difflib.get_close_matches(key, map(str, given), n=1)
+        if misspellings:
+            return f' (found "{misspellings[0]}")'
+    return ""
 
 
 def _place(path: list[int | str]) -> str:
@@ -57,4 +80,5 @@ def _place(path: list[int | str]) -> str:
             return f"policy {index + 1}"
         case ["policy", int(index), *inside]:
             return f"policy {index + 1}: {_place(inside)}"
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)[1:]
+    steps = [f"[{step}]" if isinstance(step, int) else f".{step}" for step in path]
+    return "".join(steps).removeprefix(".")

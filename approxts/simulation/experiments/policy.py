@@ -1,4 +1,4 @@
-"""A `[[policy]]` table: a sampler, when it is overridden, and what it is used for."""
+"""A `[[policy]]` table: a sampler, and how a run uses it."""
 
 import math
 from collections.abc import Mapping
@@ -39,22 +39,29 @@ class Exploration(Table):
     log: Flag = False
 
     def factor(self, t: int) -> float:
-        # Not below 1, since log 1 = 0 would leave the first step unforced at any rate.
+        """What multiplies the rate at step t."""
+        # It is never below 1, since log 1 = 0 would leave the first step unforced at any rate.
         return max(1.0, math.log(t)) if self.log else 1.0
 
     def probability(self, t: int) -> float:
-        return min(1.0, self.rate * t**-self.decay * self.factor(t)) if t <= self.until else 0.0
+        """p_t, the chance that step t is forced."""
+        if t > self.until:
+            return 0.0
+        return min(1.0, self.rate * t**-self.decay * self.factor(t))
 
     def probabilities(self, steps: Array) -> Array:
-        """The same, for many steps at once."""
+        """p_t for many steps at once."""
         factors = np.maximum(1, np.log(steps)) if self.log else 1
-        return np.minimum(1, self.rate * steps**-self.decay * factors) * (steps <= self.until)
+        chances = np.minimum(1, self.rate * steps**-self.decay * factors)
+        return np.where(steps <= self.until, chances, 0.0)
 
 
 UNFORCED = Exploration(rate=0, decay=0)
 
 
 class Policy(Table):
+    """A named sampler, with its forced exploration, its mode and its batch size."""
+
     sampler: Sampler
     name: Annotated[str, Field(min_length=1, max_length=200)]
     exploration: Exploration = UNFORCED
@@ -81,13 +88,13 @@ class Policy(Table):
         """A file lists the sampler's keys among the policy's own."""
         if not isinstance(table, Mapping) or isinstance(table.get("sampler"), Sampler):
             return table
-        own = {key: table[key] for key in cls.model_fields if key in table and key != "sampler"}
-        rest = {key: value for key, value in table.items() if key not in own}
+        policy_keys = cls.model_fields.keys() - {"sampler"}
+        policy_table = {key: value for key, value in table.items() if key in policy_keys}
+        sampler_table = {key: value for key, value in table.items() if key not in policy_keys}
         # Only Python can give a class: a file never names code.
-        read = (
-            UserSampler.model_validate
-            if callable(rest.get("sampler"))
-            else _BUILT_IN.validate_python
-        )
-        sampler = read(rest, context=cls.model_fields)
-        return {"name": sampler.label, **own, "sampler": sampler}
+        sampler: Sampler
+        if callable(table.get("sampler")):
+            sampler = UserSampler.model_validate(sampler_table, context=cls.model_fields)
+        else:
+            sampler = _BUILT_IN.validate_python(sampler_table, context=cls.model_fields)
+        return {"name": sampler.label, **policy_table, "sampler": sampler}

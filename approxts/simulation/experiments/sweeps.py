@@ -1,9 +1,9 @@
 """A `[[policy]]` table with lists stands for one policy at each point of their grid."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from pydantic import ValidationError
@@ -14,46 +14,73 @@ from approxts.simulation.experiments.policy import Policy
 from constructions.errors import InputError
 
 Key: TypeAlias = tuple[str, ...]  # such as ("scale",) or ("exploration", "rate")
-Lists: TypeAlias = dict[Key, Any]
 
 NEVER_SWEPT = ("name", "sampler", "exploration")
-FEWEST_DIGITS, MOST_DIGITS = 6, 17  # of a value in a name
+
+# The significant digits of a value in a name.
+FEWEST_DIGITS = 6
+WHOLE_DIGITS = 10  # at least, so that a count up to 10⁹ is written in full
+MOST_DIGITS = 17  # which tell any two floats apart
+MESSAGE_DIGITS = 15  # which show a decimal as it was typed
+
+
+class SweptValue(NamedTuple):
+    """One value from the list of a swept key."""
+
+    key: Key
+    position: int
+    value: object
 
 
 def expand(table: object, number: int, earlier: int) -> list[Policy]:
     """The policies of the file's table `number`, which follow `earlier` others."""
-    lists = dict(_lists_in(table))
+    lists = _lists_in(table)
     for key, values in lists.items():
-        if not len(values):
-            raise InputError(f"policy {number}: {'.'.join(map(str, key))} must not be empty")
-    # A misspelt key is a likelier cause than the size, so it is named first.
-    first = _policy_at(table, number, {key: [next(iter(each))] for key, each in lists.items()}, {})
-    size = math.prod(map(len, lists.values()))
-    if earlier + size > MOST_POLICIES:
+        if len(values) == 0:
+            raise InputError(f"policy {number}: {_dotted(key)} must not be empty")
+
+    # A misspelt key is a likelier cause than the size, so one policy is checked first.
+    first_point = [SweptValue(key, 0, next(iter(values))) for key, values in lists.items()]
+    first_policy = _policy_at(table, number, first_point)
+    total = earlier + math.prod(len(values) for values in lists.values())
+    if total > MOST_POLICIES:
         raise InputError(
-            f"policy {number} brings the number of policies to {earlier + size}, "
+            f"policy {number} brings the number of policies to {total}, "
             f"past the limit of {MOST_POLICIES}"
         )
     if not lists:
-        return [first]
-    lists = {key: list(values) for key, values in lists.items()}
-    points = product(*(range(len(values)) for values in lists.values()))
-    policies = [
-        _policy_at(table, number, lists, dict(zip(lists, each, strict=True))) for each in points
-    ]
-    labels = product(*(_labels(key, values, number) for key, values in lists.items()))
-    return [
-        policy.model_copy(update={"name": f"{policy.name} ({', '.join(label)})"})
-        for policy, label in zip(policies, labels, strict=True)
-    ]
+        return [first_policy]
+    return _grid(table, number, lists)
 
 
-def _lists_in(table: object, inside: Key = ()) -> Iterator[tuple[Key, Any]]:
-    for key, value in table.items() if isinstance(table, Mapping) else ():
+def _grid(table: object, number: int, lists: Mapping[Key, Any]) -> list[Policy]:
+    """A policy for each point, named by its values. The last list varies fastest."""
+    axes = [_axis(key, values) for key, values in lists.items()]
+    policies = [_policy_at(table, number, point) for point in product(*axes)]
+    # The labels come second, since only a checked value can be shown as a number.
+    label_axes = [_labels(key, list(values), number) for key, values in lists.items()]
+    named = []
+    for policy, labels in zip(policies, product(*label_axes), strict=True):
+        name = f"{policy.name} ({', '.join(labels)})"
+        named.append(policy.model_copy(update={"name": name}))
+    return named
+
+
+def _axis(key: Key, values: Any) -> list[SweptValue]:
+    return [SweptValue(key, position, value) for position, value in enumerate(values)]
+
+
+def _lists_in(table: object, inside: Key = ()) -> dict[Key, Any]:
+    """The swept keys of a policy and of its exploration, in the file's order, with their lists."""
+    if not isinstance(table, Mapping):
+        return {}
+    lists = {}
+    for key, value in table.items():
         if key == "exploration" and not inside:
-            yield from _lists_in(value, (key,))
+            lists.update(_lists_in(value, inside=(key,)))
         elif key not in NEVER_SWEPT and _is_list(value):
-            yield (*inside, key), value
+            lists[(*inside, key)] = value
+    return lists
 
 
 def _is_list(value: object) -> bool:
@@ -62,34 +89,47 @@ def _is_list(value: object) -> bool:
     return getattr(value, "ndim", 0) > 0  # an array, or a pandas Series
 
 
-def _policy_at(table: Any, number: int, lists: Lists, point: Mapping[Key, int]) -> Policy:
-    """`point` has an index into each list, or else the first value is taken."""
-    for key, values in lists.items():
-        table = _replaced(table, key, values[point.get(key, 0)])
+def _policy_at(table: Any, number: int, point: Sequence[SweptValue]) -> Policy:
+    """The policy with one value in place of each list. A mistake names its place in the list."""
+    for swept in point:
+        table = _replaced(table, swept.key, swept.value)
     try:
         return Policy.model_validate(table)
     except ValidationError as failure:
         error = failure.errors()[0]
-        index = [point.get(key, 0) for key in lists if error["loc"][-len(key) :] == key]
-        error["loc"] = ("policy", number - 1, *error["loc"], *index)
+        path = error["loc"]
+        positions = [swept.position for swept in point if path[-len(swept.key) :] == swept.key]
+        error["loc"] = ("policy", number - 1, *path, *positions)
         raise InputError(message_for(error)) from None
 
 
 def _replaced(table: Mapping[str, Any], key: Key, value: object) -> dict[str, Any]:
-    return {**table, key[0]: _replaced(table[key[0]], key[1:], value) if key[1:] else value}
+    """A copy of the table, with `value` at `key`."""
+    outer = key[0]
+    inner = key[1:]
+    if inner:
+        value = _replaced(table[outer], inner, value)
+    return {**table, outer: value}
 
 
 def _labels(key: Key, values: list[Any], number: int) -> list[str]:
     """Each value as in "scale=0.3", with as many digits as it takes to tell them apart."""
     for digits in range(FEWEST_DIGITS, MOST_DIGITS + 1):
-        shown = [_shown(value, digits) for value in values]
-        if len(set(shown)) == len(shown):
-            return [f"{key[-1]}={each}" for each in shown]
-    twice = next(value for value, each in zip(values, shown, strict=True) if shown.count(each) > 1)
-    raise InputError(f"policy {number}: {'.'.join(key)} lists {_shown(twice, 15)} twice")
+        texts = [_shown(value, digits) for value in values]
+        if len(set(texts)) == len(texts):
+            return [f"{key[-1]}={text}" for text in texts]
+    position = next(index for index, text in enumerate(texts) if texts.count(text) > 1)
+    repeated = _shown(values[position], MESSAGE_DIGITS)
+    raise InputError(f"policy {number}: {_dotted(key)} lists {repeated} twice")
 
 
 def _shown(value: Any, digits: int) -> str:
     if isinstance(value, str | bool | np.bool_):
         return str(value).lower()
-    return f"{float(value):.{max(digits, 10) if value == int(value) else digits}g}"
+    if value == int(value):
+        digits = max(digits, WHOLE_DIGITS)
+    return f"{float(value):.{digits}g}"
+
+
+def _dotted(key: Key) -> str:
+    return ".".join(map(str, key))

@@ -7,48 +7,71 @@ from typing import Any
 
 from constructions.errors import InputError
 
-MOST_DEPTH = 16  # of a dotted key. The parser's time and memory grow with its square
+# tomllib's time and memory grow with the square of a dotted key's depth. A key of 8000 parts takes
+# 1 s and 240 MB, so a file of 200 kB could exhaust the memory. No experiment needs over 3 parts.
+MOST_DEPTH = 16
 
-_PART = r"""(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
-# Comments, strings and words are matched whole, so that no search starts inside one.
-_TOKEN = re.compile(
-    r"#[^\n]*+"
-    r'|"""(?:[^"\\]|\\.|"(?!""))*+(?:"{3,5})?'
-    r"|'''(?:[^']|'(?!''))*+(?:'{3,5})?"
-    rf"|(?P<deep>(?:{_PART}[ \t]*+\.[ \t]*+){{{MOST_DEPTH}}})"
-    rf"|{_PART}|[\"'][^\n]*+",
-    re.DOTALL,
-)
-_PLAIN_TWINS = {"“”„«»″": '"', "‘’‚′": "'", "−–—‐‑": "-", "，": ",", "＝": "="}
+_BEFORE_KEY = r"(?:^[ \t\[]*+|[{,][ \t]*+)"  # a line's start, a header's, or an inline table's
+_KEY_PART = r"""(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""  # bare, or in quotes
+_DOT = r"[ \t]*+\.[ \t]*+"
+_DEEP_KEY = re.compile(f"{_BEFORE_KEY}(?:{_KEY_PART}{_DOT}){{{MOST_DEPTH}}}", re.MULTILINE)
+
+# What a word processor puts in place of each plain character.
+_LOOKALIKES = {'"': "“”„«»″", "'": "‘’‚′", "-": "−–—‐‑", ",": "，", "=": "＝"}
 
 
 def parse(text: str, name: str) -> dict[str, Any]:
-    for token in _TOKEN.finditer(text):
-        if token["deep"]:
-            line = text.count("\n", 0, token.start()) + 1
-            raise InputError(
-                f"{name}: line {line} is past the limit of {MOST_DEPTH} levels in a key"
-            )
+    """The tables of a TOML text. `name` is what an error calls the file."""
+    deep_key = _DEEP_KEY.search(text)
+    if deep_key:
+        line = text.count("\n", 0, deep_key.start()) + 1
+        raise InputError(f"{name}: line {line} is past the limit of {MOST_DEPTH} levels in a key")
     try:
         return tomllib.loads(text)
     except RecursionError:
         raise InputError(f"{name} is not valid TOML: its brackets are nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"{name} is not valid TOML: {_lookalike(text, error) or error}") from None
+        raise InputError(f"{name} is not valid TOML: {_cause(text, error)}") from None
 
 
-def _lookalike(text: str, error: ValueError) -> str | None:
-    """The character at the error that only looks like a plain one, if there is such."""
-    place = re.search(r"at line (\d+), column (\d+)", str(error))
+def _cause(text: str, error: ValueError) -> str:
+    """A character at the error that only looks like a plain one, or else tomllib's own words."""
     lines = text.split("\n")
-    number, column = map(int, place.groups()) if place else (len(lines), 1)
-    line = lines[number - 1]
-    # An unclosed string is reported at the line's end, and a bad exponent at its "e".
-    for character in line[column - 1 :].partition("#")[0].strip(" \t\r") or line:
-        twin = next((plain for odd, plain in _PLAIN_TWINS.items() if character in odd), None)
-        category = "" if character.isascii() else unicodedata.category(character)
-        if twin or category in ("Zs", "Cf"):
-            remedy = "delete it" if category == "Cf" else f"type {twin or 'a space'} in its place"
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    if place:
+        number = int(place[1])
+        column = int(place[2])
+    else:  # the error is at the end of the text
+        number = len(lines)
+        column = 1
+    for character in _suspects(lines[number - 1], column):
+        remedy = _remedy(character)
+        if remedy:
             described = f"U+{ord(character):04X}, {unicodedata.name(character).lower()}"
             return f"line {number} has {character!r} ({described}): {remedy}"
+    return str(error)
+
+
+def _suspects(line: str, column: int) -> str:
+    """The characters that may have caused an error at this column.
+
+    A bad exponent is reported at its "e", so the rest of the line is suspect, up to a comment. An
+    unclosed string is reported at the line's end, and then all of the line is.
+    """
+    rest, _, _ = line[column - 1 :].partition("#")
+    return rest.strip(" \t\r") or line
+
+
+def _remedy(character: str) -> str | None:
+    """What to do about a character from a word processor, or None for any other."""
+    if character.isascii():
+        return None
+    for plain, lookalikes in _LOOKALIKES.items():
+        if character in lookalikes:
+            return f"type {plain} in its place"
+    category = unicodedata.category(character)
+    if category == "Zs":  # an unusual space
+        return "type a space in its place"
+    if category == "Cf":  # an invisible formatting character
+        return "delete it"
     return None
