@@ -10,15 +10,12 @@ from approxts.simulation.finals import MOST_RANKED
 from constructions.numerics.inputs import Array
 
 CURVE_HEADER = ("policy", "step", "regret", "stderr", "low95", "high95")
+UPPER_LEVEL = 0.975  # of a two-sided 95% interval
 
 
 @dataclass(frozen=True, repr=False)
 class Curves:
-    """Row i of `regret` and `stderr` is the curve of `names[i]` at each of `steps`.
-
-    Row i of `final_regret` is each run's regret at the horizon, and `quantiles["0.5"][i]` is the
-    median. In a very large simulation both are of the first runs only: see `quantile_runs`.
-    """
+    """The numbers of a `Simulation`, whose docstring describes each."""
 
     names: tuple[str, ...]
     steps: NDArray[np.int64]
@@ -31,18 +28,29 @@ class Curves:
 
     @property
     def quantile_runs(self) -> int:
-        """How many of each policy's runs the quantiles are of."""
+        """How many of each policy's runs the quantiles are of: the first 10⁶ at most."""
         return min(self.runs, MOST_RANKED)
 
     def interval(self) -> tuple[Array, Array]:
-        """The ends of Student's 95% interval, at each step separately. NaN for a single run."""
-        reach = stdtrit(self.runs - 1, 0.975) * self.stderr
+        """Give Student's 95% interval for the mean regret, at each step separately.
+
+        Returns:
+            The low ends and the high ends, each policies × steps. They are NaN for a single run.
+        """
+        reach = stdtrit(self.runs - 1, UPPER_LEVEL) * self.stderr
         return self.regret - reach, self.regret + reach
 
     def curve_rows(self) -> list[tuple[object, ...]]:
-        tables = (table.tolist() for table in (self.regret, self.stderr, *self.interval()))
-        return [
-            (name, *point)
-            for name, *curves in zip(self.names, *tables, strict=True)
-            for point in zip(self.steps.tolist(), *curves, strict=True)
-        ]
+        """List the rows of ``regret.csv``, one for each policy and step.
+
+        Returns:
+            Tuples of the policy's name, the step, the mean regret, its standard error, and the two
+            ends of its interval.
+        """
+        low, high = self.interval()
+        rows: list[tuple[object, ...]] = []
+        for index, name in enumerate(self.names):
+            columns = (self.steps, self.regret[index], self.stderr[index], low[index], high[index])
+            for point in zip(*(column.tolist() for column in columns), strict=True):
+                rows.append((name, *point))
+        return rows

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from scipy.special import expit, logit
@@ -14,25 +15,40 @@ from constructions.posteriors import Posterior, after_pulls
 NEGLIGIBLE = 1e-30
 TINY = float(np.finfo(float).tiny)
 
+Counts: TypeAlias = tuple[int, ...]  # the first arm's failures and successes, and so on
+
 
 def regret_by_counts(
     prior: Posterior, means: Sequence[float], arm_law: Callable[[Posterior], Array], horizon: int
 ) -> float:
-    """For any prior on Bernoulli arms, if short: the state is each arm's failures and successes."""
-    gaps, regret = max(means) - np.array(means), 0.0
-    states = {(0,) * (2 * len(means)): 1.0}
+    """The expected regret at a short horizon, for any prior on Bernoulli arms.
+
+    The state is each arm's failures and successes. `arm_law` maps a posterior to the chance of
+    pulling each arm.
+    """
+    gaps = max(means) - np.array(means)
+    regret = 0.0
+    no_pulls = (0, 0) * len(means)
+    states = {no_pulls: 1.0}
     for _ in range(horizon):
-        following: dict[tuple[int, ...], float] = defaultdict(float)
+        following: dict[Counts, float] = defaultdict(float)
         for counts, chance in states.items():
             failures, successes = np.reshape(counts, (-1, 2)).T
             law = arm_law(after_pulls(prior, failures + successes, successes))
             regret += chance * float(law @ gaps)
             for arm in np.flatnonzero(law).tolist():
-                for slot, odds in ((2 * arm, 1 - means[arm]), (2 * arm + 1, means[arm])):
-                    state = (*counts[:slot], counts[slot] + 1, *counts[slot + 1 :])
-                    following[state] += chance * law[arm] * odds
+                pulled = chance * law[arm]
+                following[_counted(counts, arm, reward=0)] += pulled * (1 - means[arm])
+                following[_counted(counts, arm, reward=1)] += pulled * means[arm]
         states = following
     return regret
+
+
+def _counted(counts: Counts, arm: int, reward: int) -> Counts:
+    """The counts after one more pull."""
+    updated = list(counts)
+    updated[2 * arm + reward] += 1
+    return tuple(updated)
 
 
 def regret_on_lattice(
@@ -45,16 +61,18 @@ def regret_on_lattice(
     """The whole regret curve for two models: arm 2 is a fair coin, and arm 1 has `mean` or 1 − it.
 
     The truth is the first model. Its log odds move on a lattice, one place for each reward of
-    arm 1. `wrong_probability` maps the posterior's mass on Ω₂ to the chance of drawing arm 2.
+    arm 1. `wrong_probability` maps the posterior's mass on Ω₂ to the chance of drawing arm 2,
+    and `exploration` maps a step to its chance of being forced.
     """
 
     def stays_at(place: int) -> float:
+        """The chance of drawing arm 2, which teaches nothing and so leaves a run in place."""
         log_odds = log_prior_odds + (place - start) * log_ratio
         return wrong_probability(max(expit(-log_odds), TINY))
 
     log_prior_odds = logit(prior_weight)
     log_ratio = logit(mean)
-    moves = np.array([1 - mean, 0, mean])
+    moves = np.array([1 - mean, 0, mean])  # the chances that a pull of arm 1 moves by −1, 0, +1
     start = horizon + 1  # no run moves further than the horizon
     stays = np.full(2 * start + 1, np.nan)  # by place, and filled in as places are reached
     lowest = start
@@ -66,7 +84,8 @@ def regret_on_lattice(
             if math.isnan(stays[place]):
                 stays[place] = stays_at(place)
         staying = stays[lowest : highest + 1]
-        if forced := exploration(t):
+        forced = exploration(t)
+        if forced:
             staying = staying + forced * (0.5 - staying)
         staying = staying * chances
         wrong_pulls[t - 1] = staying.sum()

@@ -13,20 +13,31 @@ MOST_KEPT = 10**7  # runs of all policies together
 
 
 class Finals:
-    """It must be given the blocks in order, and one policy after another."""
+    """Collects the final regrets. It must be given the blocks in order, policy after policy."""
 
     def __init__(self, policies: int, runs: int) -> None:
-        self.current = np.empty(min(runs, MOST_RANKED))
-        self.kept = np.empty((policies, min(len(self.current), MOST_KEPT // policies)))
-        self.table = np.empty((len(LEVELS), policies))
+        ranked_runs = min(runs, MOST_RANKED)
+        kept_runs = min(ranked_runs, MOST_KEPT // policies)
+        self.kept = np.empty((policies, kept_runs))
+        self._ranked = np.empty(ranked_runs)  # of the policy whose blocks are arriving
+        self._quantiles = np.empty((len(LEVELS), policies))
 
     @property
     def quantiles(self) -> dict[str, Array]:
-        return dict(zip(map(str, LEVELS), self.table, strict=True))
+        """For each level, that quantile of every policy."""
+        return dict(zip(map(str, LEVELS), self._quantiles, strict=True))
 
     def add(self, policy: int, first_run: int, regrets: Array) -> None:
-        room = self.current[first_run:]
-        room[: len(regrets)] = regrets[: len(room)]
-        if 0 < len(room) <= len(regrets):
-            self.kept[policy] = self.current[: self.kept.shape[1]]
-            self.table[:, policy] = np.quantile(self.current, LEVELS, overwrite_input=True)
+        """Take the final regrets of one block, which starts at the policy's run `first_run`."""
+        room = len(self._ranked) - first_run
+        if room <= 0:
+            return
+        taken = regrets[:room]
+        self._ranked[first_run : first_run + len(taken)] = taken
+        if len(taken) == room:
+            self._finish(policy)
+
+    def _finish(self, policy: int) -> None:
+        kept_runs = self.kept.shape[1]
+        self.kept[policy] = self._ranked[:kept_runs]  # before the quantiles reorder them
+        self._quantiles[:, policy] = np.quantile(self._ranked, LEVELS, overwrite_input=True)

@@ -14,14 +14,32 @@ if TYPE_CHECKING:
     from approxts.plotting.plot import Plot
 
 FORMAT = 1
+QUANTILE_HEADER = ("q05", "q25", "median", "q75", "q95")
 
 
 @dataclass(frozen=True, repr=False)
 class Simulation(Curves, Result):
-    """Each policy's mean regret over time, and its spread among the runs."""
+    """Each policy's mean regret over time, and its spread among the runs.
+
+    Attributes:
+        names: The policies' names, in the order of the rows below.
+        steps: The steps at which the regret is recorded. The last is the horizon.
+        regret: The mean cumulative regret, policies × steps.
+        stderr: Its standard error, policies × steps. It is NaN for a single run.
+        runs: The number of runs of each policy.
+        seed: The experiment's seed.
+        quantiles: For each of "0.05", "0.25", "0.5", "0.75" and "0.95", an array with that
+            quantile of each policy's regret at the horizon.
+        final_regret: Each run's regret at the horizon, policies × runs. It keeps only each
+            policy's first 10⁶ runs, and 10⁷ in all.
+    """
 
     def plots(self) -> Iterator[tuple[str, "Plot"]]:
-        """The mean regret, and its distribution at the horizon."""
+        """Draw the mean regret, and its distribution at the horizon.
+
+        Yields:
+            The name "regret" with its `Plot`, and then "distribution" with its own.
+        """
         # Matplotlib is slow to import, so only a call for a plot loads it.
         from approxts.simulation.plots.distribution import distribution_plot
         from approxts.simulation.plots.regret import regret_plot
@@ -30,48 +48,84 @@ class Simulation(Curves, Result):
         yield "distribution", distribution_plot(self)
 
     def table(self) -> Columns:
-        """The mean regret of each policy at each step, for `pandas.DataFrame`."""
+        """Tabulate the mean regret of each policy at each step, for ``pandas.DataFrame``.
+
+        Returns:
+            The columns "policy", "step", "regret", "stderr", "low95" and "high95", as lists.
+        """
         return as_columns(CURVE_HEADER, self.curve_rows())
 
     def passages(self) -> list[Passage]:
-        means, lows, highs = (curve[:, -1] for curve in (self.regret, *self.interval()))
-        rows = []
-        for row, name in enumerate(self.names):
-            mean, interval = f"{means[row]:.5g}", f"[{lows[row]:.5g}, {highs[row]:.5g}]"
-            quantiles = [f"{each[row]:.4g}" for each in self.quantiles.values()]
-            ends = {f"{lows[row]:.4g}", f"{highs[row]:.4g}"}
-            if {*quantiles, *ends} <= {f"{means[row]:.4g}", "nan"}:
-                quantiles = [""] * 5  # they would only repeat the mean
-            rows.append((name, mean, interval if self.runs > 1 else "needs 2 runs", *quantiles))
-        title = (
-            f"Mean regret after {self.steps[-1]} steps, over {self.runs} runs (seed {self.seed}):"
-        )
-        header = ("policy", "regret", "95% interval", "q05", "q25", "median", "q75", "q95")
-        blocks: list[Passage] = [PrintedTable(title, header, rows)]
+        """Put the regret at the horizon in words, as ``approxts simulate`` prints it.
+
+        Returns:
+            A table with a row for each policy, and any remarks on it.
+        """
+        passages: list[Passage] = [self._printed_table()]
         if self.quantile_runs < self.runs:
-            blocks.append(f"The quantiles are of each policy's first {self.quantile_runs} runs.")
-        if len(rows) > MOST_ROWS_IN_BRIEF:
-            for word, row in (("Least", int(means.argmin())), ("Most", int(means.argmax()))):
-                blocks.append(f"{word} regret: {self.names[row]}, with {means[row]:.5g}")
-        return blocks
+            passages.append(f"The quantiles are of each policy's first {self.quantile_runs} runs.")
+        if len(self.names) > MOST_ROWS_IN_BRIEF:
+            means = self.regret[:, -1]
+            passages.append(f"Least regret: {self.names[means.argmin()]}, with {means.min():.5g}")
+            passages.append(f"Most regret: {self.names[means.argmax()]}, with {means.max():.5g}")
+        return passages
 
     def to_json(self) -> dict[str, Any]:
-        def listed(values: Array) -> list[float | None]:
-            return [None if np.isnan(value) else value for value in values.tolist()]
+        """Give what ``approxts simulate --json`` prints.
 
-        policies = [
-            {
-                "name": name,
-                "regret": float(regret[-1]),
-                "stderr": listed(stderr)[-1],
-                "interval": listed(np.array([low[-1], high[-1]])),
-                "quantiles": {level: float(each[row]) for level, each in self.quantiles.items()},
-                "curve": {"regret": listed(regret), "stderr": listed(stderr)},
-            }
-            for row, (name, regret, stderr, low, high) in enumerate(
-                zip(self.names, self.regret, self.stderr, *self.interval(), strict=True)
-            )
-        ]
-        sizes = {"horizon": int(self.steps[-1]), "runs": self.runs, "seed": self.seed}
-        sizes["quantile_runs"] = self.quantile_runs
-        return {"format": FORMAT, **sizes, "steps": self.steps.tolist(), "policies": policies}
+        Returns:
+            A dictionary with the keys "format", "horizon", "runs", "seed", "quantile_runs",
+            "steps" and "policies". With one run, the errors and intervals are None.
+        """
+        intervals = self._final_intervals()
+        policies = [self._policy_json(index, interval) for index, interval in enumerate(intervals)]
+        return {
+            "format": FORMAT,
+            "horizon": int(self.steps[-1]),
+            "runs": self.runs,
+            "seed": self.seed,
+            "quantile_runs": self.quantile_runs,
+            "steps": self.steps.tolist(),
+            "policies": policies,
+        }
+
+    def _final_intervals(self) -> Array:
+        """Each policy's low end and high end, at the horizon."""
+        low, high = self.interval()
+        return np.column_stack([low[:, -1], high[:, -1]])
+
+    def _printed_table(self) -> PrintedTable:
+        horizon = self.steps[-1]
+        title = f"Mean regret after {horizon} steps, over {self.runs} runs (seed {self.seed}):"
+        header = ("policy", "regret", "95% interval", *QUANTILE_HEADER)
+        intervals = self._final_intervals()
+        rows = [self._printed_row(index, interval) for index, interval in enumerate(intervals)]
+        return PrintedTable(title, header, rows)
+
+    def _printed_row(self, index: int, interval: Array) -> tuple[str, ...]:
+        mean = self.regret[index, -1]
+        low, high = interval
+        ends = f"[{low:.5g}, {high:.5g}]" if self.runs > 1 else "needs 2 runs"
+        quantiles = [f"{values[index]:.4g}" for values in self.quantiles.values()]
+        spread = {*quantiles, f"{low:.4g}", f"{high:.4g}"}
+        only_repeats_the_mean = spread <= {f"{mean:.4g}", "nan"}
+        if only_repeats_the_mean:
+            quantiles = [""] * len(QUANTILE_HEADER)
+        return (self.names[index], f"{mean:.5g}", ends, *quantiles)
+
+    def _policy_json(self, index: int, interval: Array) -> dict[str, Any]:
+        regret = self.regret[index]
+        stderr = _json_list(self.stderr[index])
+        return {
+            "name": self.names[index],
+            "regret": float(regret[-1]),
+            "stderr": stderr[-1],
+            "interval": _json_list(interval),
+            "quantiles": {level: float(values[index]) for level, values in self.quantiles.items()},
+            "curve": {"regret": _json_list(regret), "stderr": stderr},
+        }
+
+
+def _json_list(values: Array) -> list[float | None]:
+    """JSON has no NaN, so None stands for it."""
+    return [None if np.isnan(value) else value for value in values.tolist()]
