@@ -4,11 +4,14 @@ import os
 import signal
 import sys
 import traceback
+from types import FrameType
+from typing import NoReturn
 
 import typer
 
 from approxts.cli import auditing, calculators, experiments, review, scheduling
-from approxts.cli.streams import take_over
+from approxts.cli.checks import BAD_INPUT
+from approxts.cli.streams import escape_missing_characters
 from approxts.terminal import printable
 from constructions.errors import InputError
 
@@ -35,23 +38,29 @@ for command in (
 
 
 def main() -> None:
-    result, status = take_over(), 0
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(BY_SIGNAL + number))
+    """Run the command that `sys.argv` names, and exit with its status."""
+    escape_missing_characters()
+    signal.signal(signal.SIGTERM, _exit_tidily)
     try:
         app(prog_name="approxts")
-    except SystemExit as ending:
-        status = ending.code if isinstance(ending.code, int) else 0
     except InputError as error:
-        if error.__cause__:  # raised by the user's own code, so its traceback is theirs to see
-            print(printable("".join(traceback.format_exception(error.__cause__))), file=sys.stderr)
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        status = 2
-    sys.stdout.flush()
-    if result.failure and not isinstance(result.failure, BrokenPipeError):
-        cause = result.failure.strerror
-        print(f"error: cannot write to standard output: {cause}", file=sys.stderr)
-        status = status or 2
-    if status > BY_SIGNAL:  # all is tidied, so do not wait for a worker to end a long step
-        sys.stderr.flush()
-        os._exit(status)
-    sys.exit(status)
+        _print_error(error)
+        sys.exit(BAD_INPUT)
+    except SystemExit as ending:
+        if isinstance(ending.code, int) and ending.code > BY_SIGNAL:
+            # All is tidied, so Ctrl-C need not wait for a worker to end a long step.
+            sys.stderr.flush()
+            os._exit(ending.code)
+        raise
+
+
+def _exit_tidily(number: int, frame: FrameType | None) -> NoReturn:
+    """Unwind the stack, as Ctrl-C does, so that `--out` is left as it was."""
+    sys.exit(BY_SIGNAL + number)
+
+
+def _print_error(error: InputError) -> None:
+    if error.__cause__:  # the user's own code raised it, so they need its traceback
+        their_traceback = "".join(traceback.format_exception(error.__cause__))
+        print(printable(their_traceback), file=sys.stderr)
+    print(f"error: {printable(str(error))}", file=sys.stderr)

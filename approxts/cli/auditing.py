@@ -1,17 +1,15 @@
-"""`approxts audit`."""
+"""`approxts audit`, which diagnoses a live sampler or a log of its pulls."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
 import approxts
-from approxts.cli.experiments import File, Out
-from approxts.cli.numbers import count
-from approxts.cli.output import Json, print_result, progress_bar, reserve_stdout, save_result
+from approxts.cli.options import File, Json, Out, count
+from approxts.cli.output import output_folder, print_result, progress_bar, save_result
+from approxts.cli.streams import reserve_stdout
 from approxts.display import Result
-from approxts.files import staged
 from constructions.errors import InputError
 
 
@@ -58,30 +56,38 @@ def audit(
 
     A log may have 10^7 rows, and rows times arms may be 10^9.
     """
-    live = _given(runs=runs, horizon=horizon, draws=draws)
-    logged = _given(
+    live_options = _given(runs=runs, horizon=horizon, draws=draws)
+    log_options = _given(
         arm_column=arm_column, reward_column=reward_column, saved_draws=saved_draws, batch=batch
     )
     if (sampler is None) == (log is None):
         raise InputError("give either --sampler or --log")
-    for name in live if log else logged:
-        needed = "--sampler" if log else "--log"
-        raise InputError(f"--{name.replace('_', '-')} goes only with {needed}")
-    with staged(out) if out else nullcontext() as folder:
-        printing, tables = reserve_stdout(), approxts.read_experiment(file)
+    if log is None:
+        _refuse(log_options, needed="--log")
+    else:
+        _refuse(live_options, needed="--sampler")
+
+    with reserve_stdout() as stdout, output_folder(out) as folder:
+        tables = approxts.read_experiment(file)
         with progress_bar("Auditing") as progress:
             result: Result
             if sampler is None:
-                result = approxts.audit_log(tables, log, progress=progress, **logged)
+                result = approxts.audit_log(tables, log, progress=progress, **log_options)
             else:
                 from approxts.tools.audit.loading import load_class
 
                 subject = load_class(sampler) if ".py" in sampler else sampler
-                result = approxts.audit(tables, subject, progress=progress, **live)
-        with printing:
-            print_result(result, json)
+                result = approxts.audit(tables, subject, progress=progress, **live_options)
+        print_result(result, in_json=json, stdout=stdout)
         save_result(result, folder, "audit")
 
 
 def _given(**options: object) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+def _refuse(options: dict[str, Any], needed: str) -> None:
+    """Name the first of the options that belong to the other kind of audit, if there is one."""
+    if options:
+        flag = "--" + next(iter(options)).replace("_", "-")
+        raise InputError(f"{flag} goes only with {needed}")

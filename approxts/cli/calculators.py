@@ -1,11 +1,13 @@
-"""`approxts divergence` and `approxts bound`."""
+"""`approxts divergence` and `approxts bound`, which compute to any number of digits."""
 
 from typing import Annotated
 
 from typer import Option
 
 import approxts
-from approxts.cli.output import Json, as_json
+from approxts.cli.options import Json
+from approxts.cli.output import as_json
+from approxts.cli.streams import show
 from approxts.display import as_text
 from approxts.tools.calculators import lists
 from approxts.tools.calculators.numbers import USUAL_DIGITS, text
@@ -27,9 +29,13 @@ def divergence(
     Decimals and fractions are read exactly. Limits: 10000 digits, 10000 outcomes, 10000 decimal
     places in a weight, and 500000 for outcomes × (digits + the longest weight's length).
     """
-    weights = lists.split("p", p), lists.split("q", q)
-    value = text(approxts.divergence(alpha, *weights, normalize=normalize, digits=digits))
-    print(as_json({"divergence": value}) if json else value)
+    p_weights = lists.split("p", p)
+    q_weights = lists.split("q", q)
+    value = approxts.divergence(alpha, p_weights, q_weights, normalize=normalize, digits=digits)
+    if json:
+        show(as_json({"divergence": text(value)}))
+    else:
+        show(text(value))
 
 
 def bound(
@@ -48,6 +54,6 @@ def bound(
     """
     result = approxts.bound(alpha, epsilon, wrong_mass=wrong_mass, gap=gap, digits=digits)
     if json:
-        print(as_json(result.to_json()))
+        show(as_json(result.to_json()))
     else:
-        print(as_text(result.explain()))
+        show(as_text(result.explain()))

@@ -1,24 +1,13 @@
-"""`approxts simulate`, and the options that it shares."""
+"""`approxts simulate`, which runs an experiment file."""
 
 import logging
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import approxts
-from approxts.cli.numbers import count
-from approxts.cli.output import Json, print_result, progress_bar, save_result
-from approxts.files import staged
-
-File = Annotated[Path, Argument(metavar="FILE", help="An experiment, in TOML.")]
-Out = Annotated[Path | None, Option(metavar="DIR", help="Write CSV, JSON and plots here.")]
-Horizon = Annotated[
-    int | None, Option(metavar="T", parser=count, help="Steps. [default: the file's]")
-]
-Seed = Annotated[int | None, Option(metavar="N", help="[default: the file's]")]
-Workers = Annotated[int | None, Option(metavar="N", help="Threads. [default: all cores]")]
+from approxts.cli.options import File, Horizon, Json, Out, Seed, Workers, count
+from approxts.cli.output import output_folder, print_result, progress_bar, save_result
 
 
 def simulate(
@@ -42,7 +31,7 @@ def simulate(
     """
     if scheduler:  # our one message says what Dask would log at length
         logging.disable(logging.CRITICAL)
-    with staged(out) if out else nullcontext() as folder:
+    with output_folder(out) as folder:
         with progress_bar("Simulating") as progress:
             result = approxts.simulate(
                 file,
@@ -53,5 +42,5 @@ def simulate(
                 scheduler=scheduler,
                 progress=progress,
             )
-        print_result(result, json)
+        print_result(result, in_json=json)
         save_result(result, folder, "regret")

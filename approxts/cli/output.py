@@ -1,47 +1,51 @@
-"""What the commands print. Results go to standard output, and progress to standard error."""
+"""How a command prints its result, saves it, and shows its progress."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TextIO
 
-import typer
-
+from approxts.cli.streams import show
 from approxts.display import Result, as_text
-
-Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+from approxts.files import staged
 
 
 def as_json(content: object) -> str:
+    """Strict JSON, which has no NaN or infinity."""
     return json.dumps(content, indent=1, allow_nan=False)
 
 
-def print_result(result: Result, in_json: bool) -> None:
-    print(as_json(result.to_json()) if in_json else as_text(result.passages()))
+def print_result(result: Result, in_json: bool, stdout: TextIO | None = None) -> None:
+    """Print the whole result, as JSON or in words."""
+    text = as_json(result.to_json()) if in_json else as_text(result.passages())
+    show(text, stdout)
+
+
+def output_folder(out: Path | None) -> AbstractContextManager[Path | None]:
+    """The scratch folder that stands for `--out`, or None if that was not given."""
+    return staged(out) if out else nullcontext()
 
 
 def save_result(result: Result, folder: Path | None, name: str) -> None:
-    """Call it after printing, so that a full disk does not lose the result."""
-    if folder:
-        for stem, plot in result.plots():
-            plot.save(folder, stem)
-        (folder / f"{name}.json").write_text(as_json(result.to_json()))
-
-
-def reserve_stdout() -> AbstractContextManager[object]:
-    """A user's sampler may print, even at exit. From now on that goes to standard error, and only
-    what is printed inside the returned context goes to standard output."""
-    results, sys.stdout = sys.stdout, sys.stderr
-    return redirect_stdout(results)
+    """Write the plots and the JSON. Print first, so that a full disk does not lose the result."""
+    if folder is None:
+        return
+    for stem, plot in result.plots():
+        plot.save(folder, stem)
+    (folder / f"{name}.json").write_text(as_json(result.to_json()))
 
 
 @contextmanager
 def progress_bar(task: str) -> Iterator[Callable[[int, int], None]]:
+    """A function to call with the work done and the work in all. It draws on standard error."""
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), redirect_stdout=False) as bar:
         handle = bar.add_task(task, total=None, visible=False)
-        yield lambda done, total: bar.update(handle, completed=done, total=total, visible=True)
+
+        def advance(done: int, total: int) -> None:
+            bar.update(handle, completed=done, total=total, visible=True)
+
+        yield advance

@@ -1,9 +1,5 @@
-"""`approxts verify`, `approxts figures` and `approxts report`."""
+"""`approxts verify`, `approxts figures` and `approxts report`, which review a paper."""
 
-import os
-import shutil
-import signal
-import subprocess
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 import approxts
+from approxts.cli.checks import run_checks
 from approxts.cli.output import progress_bar
+from approxts.cli.streams import show
 from approxts.files import bundled, staged
 from constructions.errors import InputError
 
@@ -19,60 +17,11 @@ if TYPE_CHECKING:
     from approxts.claims.paper import Paper
     from approxts.claims.verdicts.results import Results
 
-Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
+RequiredOut = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 PaperFolder = Annotated[
     Path | None,
     Option(metavar="DIR", help="Your own folder of checks, in place of ours. Its code is run."),
 ]
-PYTEST_USAGE_ERROR = 4
-
-
-def run_checks(paper: Path | None, workers: int | None, *arguments: str) -> int:
-    """Run a folder's checks, unaffected by the current folder or by other pytest plugins."""
-    from joblib import cpu_count  # it knows of a container's limits
-
-    from approxts.claims.workers import MOST_USUAL_WORKERS
-
-    if paper and not (paper / "conftest.py").is_file():
-        raise InputError(f"paper must be a folder with a conftest.py, and {paper} is not")
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
-    environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    # These keep the current folder off the import path, and bytecode out of the install.
-    environment |= {"PYTHONSAFEPATH": "1", "PYTHONDONTWRITEBYTECODE": "1"}
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "xdist"]
-    command += ["-o", "verbosity_test_cases=-1"]  # a dot for each check, even with -v
-    workers = workers or min(cpu_count(), MOST_USUAL_WORKERS)
-    if workers > 1:
-        command += [f"--numprocesses={workers}", "--dist=worksteal"]
-    else:
-        command.append("--numprocesses=0")
-    if paper:
-        command += ["-p", "approxts.plugin", "--tb=short", str(paper.resolve())]
-    else:
-        command += ["-c", str(bundled("pyproject.toml")), f"--rootdir={bundled()}"]
-        command += ["--assert=plain", str(bundled("verify"))]  # our checks have no `assert`
-    if sys.stdout.isatty():
-        command.append("--color=yes")
-        environment["COLUMNS"] = str(shutil.get_terminal_size().columns)
-    status = _relayed([*command, *arguments], environment)
-    if status == PYTEST_USAGE_ERROR:
-        raise Exit(2)
-    return status
-
-
-def _relayed(command: list[str], environment: dict[str, str]) -> int:
-    """Run `command`, with its output passed on through ours, which outlasts a full disk."""
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, bufsize=0) as process:
-        assert process.stdout
-        try:
-            while chunk := process.stdout.read(2**16):
-                sys.stdout.buffer.write(chunk)
-                sys.stdout.flush()
-        except (KeyboardInterrupt, SystemExit):
-            process.send_signal(signal.SIGINT)  # pytest then ends its workers and tidies up
-            process.communicate()
-            raise
-    return process.returncode
 
 
 def verify(
@@ -96,7 +45,9 @@ def verify(
     paper: PaperFolder = None,
 ) -> None:
     """Check every claim, and compare with the recorded run."""
-    arguments = [f"--seed={seed}", *(f"--claim={each}" for each in claim or ())]
+    arguments = [f"--seed={seed}"]
+    if claim:
+        arguments += [f"--claim={claim_id}" for claim_id in claim]
     if thorough:
         arguments.append("--thorough")
     if prove is not None:
@@ -105,23 +56,23 @@ def verify(
         arguments.append("--verbosity=1")
     if results:
         arguments.append(f"--results={results.resolve()}")
-    raise Exit(run_checks(paper, workers, *arguments))
+    raise Exit(run_checks(paper, *arguments, workers=workers))
 
 
-def figures(out: Out) -> None:
+def figures(out: RequiredOut) -> None:
     """Draw the paper's figures and ours, as PDF and PNG, with the data as CSV."""
     from approxts.claims.loading import load_paper
     from approxts.report.figures import save_figures
 
-    sys.dont_write_bytecode = True
+    sys.dont_write_bytecode = True  # loading a paper must leave its folder as it is
     ours = load_paper(bundled("verify")).figures
     with staged(out) as folder, progress_bar("Drawing") as progress:
         save_figures(ours, folder, progress)
-    print(f"Wrote {', '.join(ours)} to {out}")
+    show(f"Wrote {', '.join(ours)} to {out}")
 
 
 def report(
-    out: Out,
+    out: RequiredOut,
     results: Annotated[
         Path | None, Option(metavar="FILE", help="Use this run, not a new one.")
     ] = None,
@@ -131,29 +82,39 @@ def report(
     from approxts.claims.loading import load_paper
     from approxts.claims.verdicts.reader import read_results
 
-    sys.dont_write_bytecode = True
-    run, status = read_results(results) if results else None, 0
+    sys.dont_write_bytecode = True  # loading a paper must leave its folder as it is
+    run = read_results(results) if results else None
+    status = 0
     subject = load_paper(paper or bundled("verify"))
     with staged(out) as folder:
-        from approxts.report.site import write_site
+        from approxts.report.site import write_site  # it is slow, so bad input is refused first
 
         if run is None:
             fresh = folder.resolve() / "results.json"
-            status = run_checks(paper, None, f"--results={fresh}")
+            status = run_checks(paper, f"--results={fresh}")
             if not fresh.exists():
                 raise InputError("the checks did not finish, so there is nothing to report")
             run = read_results(fresh)
+        subject = _paper_of(run, subject, chosen=paper is not None)
         with progress_bar("Building") as progress:
-            write_site(_paper_of(run, subject, chosen=paper is not None), run, folder, progress)
-    print(f"Open {out / 'index.html'}")
-    for verdict in ("failed", "undecided"):
-        if names := [claim.id for claim in run.claims if claim.verdict == verdict]:
-            print(f"{verdict.capitalize()}: {', '.join(names)}")
+            write_site(subject, run, folder, progress)
+    show(f"Open {out / 'index.html'}")
+    _name_unsettled_claims(run)
     raise Exit(status)
 
 
+def _name_unsettled_claims(run: "Results") -> None:
+    for verdict in ("failed", "undecided"):
+        ids = [claim.id for claim in run.claims if claim.verdict == verdict]
+        if ids:
+            show(f"{verdict.capitalize()}: {', '.join(ids)}")
+
+
 def _paper_of(run: "Results", paper: "Paper", chosen: bool) -> "Paper":
-    """One paper's notes must never stand beside another's claims, whose ids may be the same."""
+    """`paper` if the run is of it, and otherwise the run's own claims with no notes.
+
+    One paper's notes must never stand beside another's claims, whose ids may be the same.
+    """
     if run.paper is None or run.paper.title == paper.title:
         return paper
     if chosen:

@@ -1,15 +1,13 @@
-"""`approxts schedule`."""
+"""`approxts schedule`, which finds how much forced exploration a policy needs."""
 
-from contextlib import nullcontext
 from typing import Annotated
 
 from typer import Option
 
 import approxts
-from approxts.cli.experiments import File, Horizon, Out, Seed, Workers
-from approxts.cli.numbers import count, real
-from approxts.cli.output import Json, print_result, progress_bar, reserve_stdout, save_result
-from approxts.files import staged
+from approxts.cli.options import File, Horizon, Json, Out, Seed, Workers, count, real
+from approxts.cli.output import output_folder, print_result, progress_bar, save_result
+from approxts.cli.streams import reserve_stdout
 
 
 def schedule(
@@ -45,8 +43,7 @@ def schedule(
     """
     from approxts.tools.audit.loading import load_class
 
-    with staged(out) if out else nullcontext() as folder:
-        printing = reserve_stdout()
+    with reserve_stdout() as stdout, output_folder(out) as folder:
         tables = approxts.read_experiment(file)
         with progress_bar("Searching") as progress:
             result = approxts.schedule(
@@ -60,6 +57,5 @@ def schedule(
                 workers=workers,
                 progress=progress,
             )
-        with printing:
-            print_result(result, json)
+        print_result(result, in_json=json, stdout=stdout)
         save_result(result, folder, "schedule")
