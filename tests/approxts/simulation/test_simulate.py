@@ -1,5 +1,5 @@
-import csv
-import json
+"""A simulation's means and errors depend on the seed alone, and take bounded memory."""
+
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,12 +10,10 @@ from threadpoolctl import threadpool_info
 from approxts import simulate
 from approxts.simulation.experiments.reader import load
 from approxts.simulation.loops.blocks import trace
-from approxts.simulation.plots.regret import regret_plot
 from approxts.simulation.simulate import curve_steps
-from tests.support import GAUSSIAN, ROOT, assert_refused, experiment, run
+from tests.support import GAUSSIAN, experiment
 
 EXACT, NARROW = {"sampler": "exact"}, {"sampler": "scaled", "scale": 0.3}
-EXAMPLE = ROOT / "examples/section-3.toml"
 
 
 def test_results_depend_on_the_seed_alone():
@@ -49,52 +47,6 @@ def test_curves_span_the_horizon(horizon):
     steps = curve_steps(horizon)
     assert (steps[0], steps[-1]) == (1, horizon)
     assert min(horizon, 100) <= len(steps) <= 150
-
-
-def test_one_run_and_one_arm():
-    tables = experiment(
-        GAUSSIAN, runs=1, bandit={"means": [1]}, prior={"mean": [0], "covariance": [[1]]}
-    )
-    [policy] = json.loads(json.dumps(simulate(tables).to_json(), allow_nan=False))["policies"]
-    assert (policy["regret"], policy["stderr"]) == (0, None)
-
-
-def test_command_writes_its_files_and_clean_json(tmp_path):
-    finished = run("simulate", EXAMPLE, "--json", "--workers", 2, "--out", tmp_path / "new/out")
-    printed = json.loads(finished.stdout)
-    assert (
-        printed
-        == json.loads((tmp_path / "new/out/regret.json").read_text())
-        == simulate(EXAMPLE).to_json()
-    )
-    assert printed["format"] == 1
-    assert {"name", "regret", "stderr"} <= printed["policies"][0].keys()
-    assert {path.name for path in (tmp_path / "new/out").iterdir()} == {
-        "regret.json",
-        *(
-            f"{name}.{kind}"
-            for name in ("regret", "distribution")
-            for kind in ("csv", "pdf", "png")
-        ),
-    }
-    assert "100%" in finished.stderr
-
-
-def test_names_stay_text(tmp_path):
-    names = ["=1+1", r"$\broken{$", "_hidden", 'a, "b"\nc', "[bold]漢字"]
-    plot = regret_plot(simulate(experiment(GAUSSIAN, *(EXACT | {"name": name} for name in names))))
-    plot.save(tmp_path, "regret")
-    assert len(plot.figure.legends[0].get_texts()) == len(names)
-    assert [text.get_text() for text in plot.figure.legends[0].get_texts()][:3] == names[:3]
-    with (tmp_path / "regret.csv").open(encoding="utf-8", newline="") as table:
-        assert {row["policy"] for row in csv.DictReader(table)} == {"'=1+1", *names[1:]}
-
-
-def test_bad_options(tmp_path):
-    (tmp_path / "file").touch()
-    assert_refused(run("simulate", EXAMPLE, "--out", tmp_path / "file"), "cannot write")
-    assert_refused(run("simulate", EXAMPLE, "--workers", 0), "workers")
-    assert_refused(run("simulate", tmp_path / "absent.toml"), "absent.toml")
 
 
 def test_simulations_on_several_threads_agree_and_restore_the_blas_limit():

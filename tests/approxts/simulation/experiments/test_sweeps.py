@@ -1,3 +1,5 @@
+"""Lists in a policy's table, which stand for a grid of policies."""
+
 import json
 import re
 

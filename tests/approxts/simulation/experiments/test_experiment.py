@@ -1,3 +1,5 @@
+"""Each mistake in an experiment's tables gets a message that names its key."""
+
 import re
 from decimal import Decimal
 from fractions import Fraction
@@ -5,60 +7,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from approxts import InputError, read_experiment
+from approxts import InputError, simulate
 from approxts.simulation.experiments.reader import load
-from tests.support import BETA, FINITE, GAUSSIAN, ROOT, experiment
-
-TEXT = (ROOT / "examples/section-6-1.toml").read_text()
-
-
-@pytest.mark.parametrize(
-    "path", sorted((ROOT / "examples").glob("*.toml")), ids=lambda path: path.name
-)
-def test_examples_load(path):
-    assert load(path).policies
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        TEXT.encode("utf-8-sig"),
-        TEXT.replace("\n", "\r\n").encode(),
-        TEXT.replace("= 1000", "= 1e3").encode(),
-    ],
-    ids=["byte-order mark", "Windows line ends", "1e3"],
-)
-def test_files_as_people_save_them(tmp_path, content):
-    (tmp_path / "file.toml").write_bytes(content)
-    assert load(tmp_path / "file.toml") == load(ROOT / "examples/section-6-1.toml")
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (TEXT.encode("utf-16"), "UTF-8 encoding"),
-        (TEXT.encode("utf-16-le"), "UTF-8 encoding"),
-        (f"# é\n{TEXT}".encode("cp1252"), "UTF-8 encoding"),
-        (b"horizon = = 1", "not valid TOML.*line 1"),
-        (b"a = " + b"[" * 10**5, "not valid TOML"),
-        (b"#" * (32 * 2**20 + 1), "limit of 32 MiB"),
-        (b"a" + b".a" * 16000 + b" = 1", "line 1 is past the limit of 16 levels"),
-        (b"\n[format" + b' . "a"' * 2000 + b"]", "line 2 is past the limit of 16 levels"),
-        (b"x = {a" + b".'a'" * 2000 + b" = 1}", "past the limit of 16 levels"),
-        ("kind = “beta”".encode(), 'line 1 has .* left double quotation mark.: type " in its'),
-        ('kind = "beta”\nruns = 1'.encode(), "line 1 has .* right double quotation mark"),
-        ("\nmeans = [1, −1]".encode(), "line 2 has .* minus sign.: type - in its place"),
-        ("epsilon = 1e–3".encode(), "en dash.: type - in its place"),
-        ("runs =\u00a01".encode(), "no-break space.: type a space"),
-        ("runs\u200b = 1".encode(), "zero width space.: delete it"),
-        ('name = "“α”" x  # −'.encode(), "Expected newline"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_unreadable_files(tmp_path, content, message):
-    (tmp_path / "file.toml").write_bytes(content)
-    with pytest.raises(InputError, match=message):
-        read_experiment(tmp_path / "file.toml")
+from tests.support import BETA, FINITE, GAUSSIAN, experiment
 
 
 @pytest.mark.parametrize(
@@ -155,13 +106,6 @@ def test_each_mistake_names_its_key(tables, message):
         load(tables)
 
 
-def test_dots_in_text_are_not_levels_of_a_key(tmp_path):
-    dotted = "a." * 50
-    content = f'# {dotted}\none = \'{dotted}\'\ntwo = """\n"{dotted}\n{dotted}"""\n'
-    (tmp_path / "file.toml").write_text(content)
-    assert read_experiment(tmp_path / "file.toml")["one"] == dotted
-
-
 @pytest.mark.parametrize("kind", [float, Fraction, Decimal, np.float32, np.longdouble])
 def test_a_number_is_judged_by_its_value_whatever_its_type(kind):
     def gibbs(rate):
@@ -171,3 +115,12 @@ def test_a_number_is_judged_by_its_value_whatever_its_type(kind):
     for rate in ("-1", "0", "1e-60", *(() if kind is Fraction else ("nan", "inf"))):
         with pytest.raises(InputError, match="learning_rate must be"):
             gibbs(rate)
+
+
+def test_a_deep_value_is_named_briefly():
+    deep = []
+    for _ in range(10**4):
+        deep = [deep]
+    for tables in (experiment(BETA, format=deep), experiment(BETA, bandit={"rewards": deep})):
+        with pytest.raises(InputError, match=r"must be .{,80}$"):
+            simulate(tables)
