@@ -1,6 +1,6 @@
 """What the theorems advise for each diagnosis, and what no audit can show."""
 
-from approxts.tools.audit.diagnosis import Finding
+from approxts.tools.audit.diagnosis import Assessment
 
 _FORCE = (
     "Theorem 3: if the error at some α ≤ 0 stays bounded, however large the bound, then forced "
@@ -63,6 +63,13 @@ SAVED_CAVEAT = (
 )
 
 
-def advice_for(finding: Finding) -> list[str]:
-    slight = finding.diagnosis != "consistent" and finding.size.is_slight
-    return [_SLIGHT] * slight + ([_LAGS] if finding.lag else ADVICE[finding.diagnosis])
+def advice_for(assessment: Assessment) -> list[str]:
+    """Paragraphs on what to do about a sampler that is assessed so."""
+    paragraphs = []
+    if assessment.diagnosis != "consistent" and assessment.size.is_slight:
+        paragraphs.append(_SLIGHT)
+    if assessment.lag:
+        paragraphs.append(_LAGS)
+    else:
+        paragraphs.extend(ADVICE[assessment.diagnosis])
+    return paragraphs

@@ -9,7 +9,7 @@ from scipy.stats import rankdata
 
 from constructions.numerics.inputs import Array
 
-FEWEST_STEPS = 4  # of each interleaved chain, for ArviZ
+FEWEST_STEPS = 4  # ArviZ needs this many in each chain.
 
 
 def effective_draws(draws: Array, choices: NDArray[np.intp]) -> float:
@@ -17,35 +17,50 @@ def effective_draws(draws: Array, choices: NDArray[np.intp]) -> float:
 
     It sees only ranks, so no increasing transform of the draws changes it.
     """
-    from arviz_stats.base import array_stats  # slow to import, and a log alone does not need it
+    # ArviZ is slow to import, and a log without saved draws does not need it.
+    from arviz_stats.base import array_stats
 
     n = len(draws)
-    series = np.vstack([rankdata(draws.T, axis=1), choices == np.bincount(choices).argmax()])
-    series = series[np.ptp(series, axis=1) > 0]
-    if not len(series):
+    is_commonest_choice = choices == np.bincount(choices).argmax()
+    series = np.vstack([rankdata(draws.T, axis=1), is_commonest_choice])
+    varying = series[np.ptp(series, axis=1) > 0]
+    if not len(varying):
         return float(n)
-    correlations = _autocorrelations(series)[:, 1 : n // FEWEST_STEPS + 1]
-    slowest, peak = np.unravel_index(correlations.argmax(), correlations.shape)
-    # Flattening w walkers, as emcee does, hides their dependence at lag w. So it is undone.
-    walkers = int(peak) + 1
-    chains = series[slowest, : n - n % walkers].reshape(-1, walkers).T
-    sizes = (array_stats.ess(each, method="mean") for each in (chains, series[slowest][None]))
+    slowest, walkers = _most_correlated(varying)
+    as_one_chain = slowest[np.newaxis]
+    # Interleaving w walkers, as emcee does, puts their dependence at lag w, where ArviZ misses it.
+    as_walkers = slowest[: n - n % walkers].reshape(-1, walkers).T
+    sizes = [array_stats.ess(chains, method="mean") for chains in (as_walkers, as_one_chain)]
     return float(min(n, *sizes))
+
+
+def _most_correlated(series: Array) -> tuple[Array, int]:
+    """The row that has the highest autocorrelation, and the lag at which it has it."""
+    longest_lag = series.shape[1] // FEWEST_STEPS
+    correlations = _autocorrelations(series)[:, 1 : longest_lag + 1]
+    row, column = np.unravel_index(correlations.argmax(), correlations.shape)
+    return series[row], int(column) + 1
 
 
 def _autocorrelations(series: Array) -> Array:
     centred = series - series.mean(axis=1, keepdims=True)
-    sums = irfft(abs(rfft(centred, 2 * series.shape[1])) ** 2)
+    # Padding to twice the length keeps the series' end from wrapping round to its start.
+    spectrum = rfft(centred, n=2 * series.shape[1])
+    sums = irfft(abs(spectrum) ** 2)
     return sums / sums[:, :1]
 
 
 def effective_between_calls(first: Sequence[Array], second: Sequence[Array]) -> float:
-    """The same, from how far two calls' counts lie apart, over many states.
+    """The effective draws of one call, from how far two calls' counts lie apart at many states.
 
     This sees what the order of one call's draws cannot show, as when a chain is shuffled.
     """
     draws = float(first[0].sum())
-    one, other = np.array(first) / draws, np.array(second) / draws
-    both = (one + other) / 2
-    apart, per_draw = ((one - other) ** 2).sum() / 2, (both * (1 - both)).sum()
-    return min(draws, per_draw / apart) if apart else draws
+    first_shares = np.array(first) / draws
+    second_shares = np.array(second) / draws
+    variance_of_a_call = ((first_shares - second_shares) ** 2).sum() / 2
+    if not variance_of_a_call:
+        return draws
+    shares = (first_shares + second_shares) / 2
+    variance_of_a_draw = (shares * (1 - shares)).sum()
+    return min(draws, variance_of_a_draw / variance_of_a_call)

@@ -12,11 +12,15 @@ def leaders(means: Array) -> Array:
 
 
 def above(means: Array, weights: Array, ties: bool) -> Array:
-    """For each arm, the weight on the arms with a higher mean, and perhaps with an equal one."""
-    ordered = np.take_along_axis(weights, np.argsort(-means), axis=-1)
-    totals = np.insert(ordered.cumsum(axis=-1), 0, 0, axis=-1)
-    count = rankdata(-means, "max", axis=-1) if ties else rankdata(-means, "min", axis=-1) - 1
-    return np.take_along_axis(totals, count.astype(int), axis=-1)
+    """For each arm, the weight on the arms with a higher mean, and with an equal one if `ties`."""
+    best_first = np.take_along_axis(weights, np.argsort(-means), axis=-1)
+    # Entry n is the weight on the n best arms.
+    totals = np.insert(best_first.cumsum(axis=-1), 0, values=0, axis=-1)
+    if ties:
+        arms_above = rankdata(-means, method="max", axis=-1)
+    else:
+        arms_above = rankdata(-means, method="min", axis=-1) - 1
+    return np.take_along_axis(totals, arms_above.astype(int), axis=-1)
 
 
 def standing(means: Array, law: Array) -> Array:
@@ -25,5 +29,6 @@ def standing(means: Array, law: Array) -> Array:
 
 
 def ranks(means: Array) -> Array:
-    """The same for a uniform arm."""
-    return standing(means, np.full(means.shape, 1 / means.shape[-1]))
+    """For each arm, the chance that a uniform arm has a lower mean. Ties count half."""
+    uniform = np.full(means.shape, 1 / means.shape[-1])
+    return standing(means, uniform)

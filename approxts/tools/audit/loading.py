@@ -10,6 +10,7 @@ from constructions.errors import InputError
 
 
 def load_class(address: str) -> SamplerClass:
+    """Import the file that `path.py:Name` names, and return its class."""
     file, _, name = address.rpartition(":")
     path = Path(file).expanduser()
     spec = importlib.util.spec_from_file_location(f"approxts_user_{path.stem}", path)
@@ -17,12 +18,14 @@ def load_class(address: str) -> SamplerClass:
         raise InputError(f"sampler must be written path.py:Name, not {address!r}")
     if not path.is_file():
         raise InputError(f"sampler: there is no file {path}")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.resolve().parent))  # so that it can import its neighbours
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module  # A dataclass in the file looks its module up there.
+    sys.path.append(str(path.resolve().parent))  # The file may import its neighbours.
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         raise SamplerError(f"importing {path} raised {described(error)}") from error
-    if not isinstance(found := getattr(module, name, None), type):
+    found = getattr(module, name, None)
+    if not isinstance(found, type):
         raise InputError(f"sampler: {path} has no class {name}")
     return found

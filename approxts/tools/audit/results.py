@@ -1,25 +1,30 @@
-"""What `audit` and `audit_log` return."""
+"""What `audit` and `audit_log` return: a diagnosis in words, as JSON and as plots."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from approxts.display import Columns, Passage, PrintedTable, Result, as_columns
 from approxts.simulation.results import Simulation
 from approxts.tools.audit.naming import Diagnosis, Size
+from approxts.tools.audit.records import (
+    DIVERGENCE_HEADER,
+    ArmPulls,
+    DivergenceCurves,
+    furthest_first,
+)
 from constructions.numerics.inputs import Array
 
 if TYPE_CHECKING:
     from approxts.plotting.plot import Plot
 
 FORMAT = 1
-DIVERGENCE_HEADER = ("alpha", "step", "estimate", "low99", "high99")
 
 
 @dataclass(frozen=True, repr=False)
 class Diagnosed(Result):
-    """What both kinds of audit have."""
+    """What both kinds of audit have. `Audit` and `LogAudit` describe the attributes."""
 
     diagnosis: Diagnosis
     evidence: list[str]
@@ -32,106 +37,152 @@ class Diagnosed(Result):
     size: Size | None = field(default=None, kw_only=True)
     effective_draws: int | None = field(default=None, kw_only=True)
 
-    def divergence_rows(self) -> list[tuple[float, ...]]:
-        return [
-            (alpha, step, *values)
-            for alpha, table in zip(self.alphas, self.divergence.tolist(), strict=True)
-            for step, values in zip(self.steps, table, strict=True)
-        ]
-
     def to_json(self) -> dict[str, Any]:
-        def listed(values: Array, infinite: str | None) -> list[float | str | None]:
-            return [value if value < math.inf else infinite for value in values.tolist()]
-
-        curves = [
-            {
-                "alpha": alpha,
-                "estimate": listed(estimate, "inf"),
-                "low": listed(low, "inf"),
-                "high": listed(high, None),
-            }
-            for alpha, (estimate, low, high) in zip(
-                self.alphas, self.divergence.swapaxes(1, 2), strict=True
-            )
-        ]
+        """The keys that both kinds of audit have."""
+        curves = zip(self.alphas, self.divergence, strict=True)
         return {
             "format": FORMAT,
-            **self._values("diagnosis", "lag", "evidence", "advice", "caveats", "effective_draws"),
-            "size": self.size and self.size._asdict(),
+            "diagnosis": self.diagnosis,
+            "lag": self.lag,
+            "evidence": self.evidence,
+            "advice": self.advice,
+            "caveats": self.caveats,
+            "effective_draws": self.effective_draws,
+            "size": None if self.size is None else self.size._asdict(),
             "steps": self.steps,
-            "divergence": curves,
+            "divergence": [_curve_as_json(alpha, curve) for alpha, curve in curves],
         }
 
-    def _values(self, *names: str) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in names}
+    def _curves(self) -> DivergenceCurves:
+        return DivergenceCurves(self.alphas, self.steps, self.divergence)
 
     def _brief(self) -> list[Passage]:
-        return [
-            f"Diagnosis: {self.diagnosis}{', because it lags' * bool(self.lag)}",
-            *self.evidence,
-        ]
+        headline = f"Diagnosis: {self.diagnosis}"
+        if self.lag:
+            headline += ", because it lags"
+        return [headline, *self.evidence]
 
     def _largest_divergences(self, among: str) -> PrintedTable:
-        rows = [
-            (
-                f"{alpha:g}",
-                f"{estimate:.3g}",
-                f"{low:.3g}",
-                f"{high:.3g}" if high < math.inf else "no bound",
-            )
-            for alpha, (estimate, low, high) in zip(
-                self.alphas, self.divergence.max(axis=1), strict=True
-            )
-        ]
+        rows = []
+        largest = self.divergence.max(axis=1)
+        for alpha, (estimate, low, high) in zip(self.alphas, largest, strict=True):
+            at_most = f"{high:.3g}" if high < math.inf else "no bound"
+            rows.append((f"{alpha:g}", f"{estimate:.3g}", f"{low:.3g}", at_most))
         title = f"The largest D_α(Π̄_t, Q̄_t) among the {among}, with 99% bounds:"
         return PrintedTable(title, ("α", "estimate", "at least", "at most"), rows)
 
 
+def _curve_as_json(alpha: float, curve: Array) -> dict[str, Any]:
+    estimate, low, high = curve.T
+    return {
+        "alpha": alpha,
+        "estimate": _listed(estimate, infinity="inf"),
+        "low": _listed(low, infinity="inf"),
+        "high": _listed(high, infinity=None),
+    }
+
+
+def _listed(values: Array, infinity: str | None) -> list[float | str | None]:
+    """JSON has no infinite number, so `infinity` stands for one."""
+    return [value if value < math.inf else infinity for value in values.tolist()]
+
+
 @dataclass(frozen=True, repr=False)
 class Audit(Diagnosed):
-    """A live sampler's diagnosis.
+    """A live sampler's diagnosis, as `audit` returns it.
 
-    `divergence[i, j]` is (estimate, low, high) for the largest D_α among the runs, at `alphas[i]`
-    and `steps[j]`. If the sampler draws from an old posterior, `lag` is the least that it falls
-    behind, in pulls.
+    Attributes:
+        diagnosis: "consistent", "under-explores", "over-explores" or "biased".
+        evidence: Paragraphs that say what the audit saw.
+        advice: Paragraphs that say what to do about it.
+        caveats: Paragraphs that say what the audit cannot show.
+        alphas: The orders α at which the divergence is measured.
+        steps: The steps before which the sampler was probed.
+        divergence: An array of alphas × steps × (estimate, low, high). It holds the largest
+            α-divergence among the runs between exact sampling's choice and the sampler's, with
+            99% bounds. That is the error that Theorem 3 budgets (§5.1).
+        lag: If the sampler draws from an old posterior, the least that it falls behind, in
+            pulls. Otherwise None.
+        size: The share of choices that are misplaced, as ``size.observed``, and the share that
+            chance alone would show, as ``size.chance``.
+        effective_draws: How many independent draws one state's draws are typically worth.
+        regret: A `Simulation` of the sampler, plain, forced and in both split modes, beside exact
+            sampling and the experiment's own policies.
     """
 
     regret: Simulation
 
     def plots(self) -> Iterator[tuple[str, "Plot"]]:
+        """Draw the divergence over time, and then the regret.
+
+        Yields:
+            Each plot's name, "divergence" or "regret", and the plot.
+        """
+        # Matplotlib is slow to import, so only a call for a plot loads it.
         from approxts.simulation.plots.regret import regret_plot
         from approxts.tools.audit.plots import divergence_plot
 
-        yield "divergence", divergence_plot(self)
+        yield "divergence", divergence_plot(self._curves())
         yield "regret", regret_plot(self.regret)
 
     def table(self) -> Columns:
-        """The divergence at each α and step, for `pandas.DataFrame`."""
-        return as_columns(DIVERGENCE_HEADER, self.divergence_rows())
+        """Tabulate the divergence at each α and step, for `pandas.DataFrame`.
+
+        Returns:
+            The columns alpha, step, estimate, low99 and high99.
+        """
+        return as_columns(DIVERGENCE_HEADER, self._curves().rows())
 
     def passages(self) -> list[Passage]:
-        tables = [self._largest_divergences("probed states"), *self.regret.passages()]
-        return [*self._brief(), *tables, *self.advice, *self.caveats]
+        """Give all that ``approxts audit --sampler`` prints.
+
+        Returns:
+            Paragraphs and tables, in order.
+        """
+        return [
+            *self._brief(),
+            self._largest_divergences(among="probed states"),
+            *self.regret.passages(),
+            *self.advice,
+            *self.caveats,
+        ]
 
     def to_json(self) -> dict[str, Any]:
+        """Give what ``approxts audit --sampler`` prints with ``--json``.
+
+        Returns:
+            A dictionary for `json.dumps`. docs/files.md lists its keys.
+        """
         return super().to_json() | {"regret": self.regret.to_json()}
-
-
-class ArmPulls(NamedTuple):
-    """`expected` is how often exact sampling would have pulled it, from the log's posteriors."""
-
-    arm: str
-    pulls: int
-    expected: float
-    starved: bool
 
 
 @dataclass(frozen=True, repr=False)
 class LogAudit(Diagnosed):
-    """A log's diagnosis. Steps count the log's rows from 1.
+    """A log's diagnosis, as `audit_log` returns it. Steps count the log's rows from 1.
 
-    `onset` estimates the step where it went wrong, and `detected` is the step by which that was
-    sure. `steps` and `divergence` are of the saved draws, and are empty without any.
+    Attributes:
+        diagnosis: "consistent", "under-explores", "over-explores" or "biased".
+        evidence: Paragraphs that say what the audit saw.
+        advice: Paragraphs that say what to do about it.
+        caveats: Paragraphs that say what the audit cannot show.
+        alphas: The orders α at which the divergence is measured.
+        steps: The steps of the saved draws. It is empty if there are none.
+        divergence: An array of alphas × steps × (estimate, low, high). It holds the α-divergence
+            between exact sampling's choice and the saved draws', with 99% bounds.
+        lag: If the pulls fit an old posterior, an estimate of its age in pulls. Otherwise None.
+        size: The share of choices that are misplaced, as ``size.observed``, and the share that
+            chance alone would show, as ``size.chance``.
+        effective_draws: How many independent draws one step's saved draws are typically worth.
+            It is None if there are none.
+        rows: The number of pulls.
+        p_value: A p-value for the hypothesis that the pulls are Thompson sampling's.
+        onset: An estimate of the step where it went wrong, or None if the pulls show nothing.
+        detected: The step by which that was sure, or None if the pulls show nothing.
+        arms: For each arm, its name as ``arm``, its ``pulls``, the pulls ``expected`` of exact
+            sampling, and whether it is ``starved``.
+        evidence_steps: The steps after which the test was taken.
+        log10_evidence: The log₁₀ of the evidence against Thompson sampling after each of those.
+            The alarm is at 2.
     """
 
     rows: int
@@ -139,37 +190,65 @@ class LogAudit(Diagnosed):
     onset: int | None
     detected: int | None
     arms: list[ArmPulls]
-    # The log₁₀ of the evidence against Thompson sampling, after each of `evidence_steps`.
     evidence_steps: list[int]
     log10_evidence: list[float]
 
     def plots(self) -> Iterator[tuple[str, "Plot"]]:
+        """Draw the evidence over time with each arm's pulls, and then any saved draws' divergence.
+
+        Yields:
+            Each plot's name, "log" or "divergence", and the plot.
+        """
+        # Matplotlib is slow to import, so only a call for a plot loads it.
         from approxts.tools.audit.plots import divergence_plot, log_plot
 
-        yield "log", log_plot(self)
+        yield "log", log_plot(self.evidence_steps, self.log10_evidence, self.onset, self.arms)
         if self.steps:
-            yield "divergence", divergence_plot(self)
+            yield "divergence", divergence_plot(self._curves())
 
     @property
     def starved(self) -> list[str]:
-        """The arms that were pulled far too seldom, by the log's own names for them."""
+        """The names of the arms that were pulled far too seldom."""
         return [each.arm for each in self.arms if each.starved]
 
     def table(self) -> Columns:
-        """Each arm's pulls beside exact sampling's, for `pandas.DataFrame`."""
+        """Tabulate each arm's pulls beside exact sampling's, for `pandas.DataFrame`.
+
+        Returns:
+            The columns arm, pulls, expected and starved.
+        """
         return as_columns(ArmPulls._fields, self.arms)
 
     def passages(self) -> list[Passage]:
-        rows = [
-            (each.arm, str(each.pulls), f"{each.expected:.1f}", "starved" * each.starved)
-            for each in sorted(self.arms, key=lambda each: -abs(each.pulls - each.expected))
-        ]
-        title = "Pulls, and what exact sampling would have made of the same posteriors:"
-        tables = [PrintedTable(title, ("arm", "pulls", "expected", ""), rows).shortened()]
+        """Give all that ``approxts audit --log`` prints.
+
+        Returns:
+            Paragraphs and tables, in order.
+        """
+        tables = [self._pulls_table()]
         if self.steps:
-            tables.append(self._largest_divergences("saved steps"))
+            tables.append(self._largest_divergences(among="saved steps"))
         return [*self._brief(), *tables, *self.advice, *self.caveats]
 
     def to_json(self) -> dict[str, Any]:
-        found = self._values("rows", "p_value", "onset", "detected", "starved")
-        return super().to_json() | found | {"arms": [each._asdict() for each in self.arms]}
+        """Give what ``approxts audit --log`` prints with ``--json``.
+
+        Returns:
+            A dictionary for `json.dumps`. docs/files.md lists its keys.
+        """
+        return super().to_json() | {
+            "rows": self.rows,
+            "p_value": self.p_value,
+            "onset": self.onset,
+            "detected": self.detected,
+            "starved": self.starved,
+            "arms": [each._asdict() for each in self.arms],
+        }
+
+    def _pulls_table(self) -> PrintedTable:
+        rows = []
+        for each in furthest_first(self.arms):
+            remark = "starved" if each.starved else ""
+            rows.append((each.arm, str(each.pulls), f"{each.expected:.1f}", remark))
+        title = "Pulls, and what exact sampling would have made of the same posteriors:"
+        return PrintedTable(title, ("arm", "pulls", "expected", ""), rows).shortened()

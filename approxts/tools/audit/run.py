@@ -14,18 +14,40 @@ from approxts.simulation.samplers.bayesian import Exact
 from approxts.simulation.samplers.user import UserSampler
 from approxts.simulation.simulate import Progress, run_policies
 from approxts.tools.audit import advice
-from approxts.tools.audit.confidence import ALPHAS, divergence_table, simultaneous_bounds
-from approxts.tools.audit.diagnosis import diagnose, effective
-from approxts.tools.audit.probe import Probe, probe_run, steadied
+from approxts.tools.audit.confidence import ALPHAS, Bounds, divergence_table, simultaneous_bounds
+from approxts.tools.audit.diagnosis import diagnose
+from approxts.tools.audit.probe import Probe, probe_run, steadied, typical_effective_draws
 from approxts.tools.audit.results import Audit
 from approxts.tools.audit.scale import describe_values
 from approxts.tools.audit.subject import Subject, policy_of
 from constructions.errors import InputError
+from constructions.numerics.inputs import Array
 
-PROBE_RUNS, PROBE_STEPS = 20, 10
-# Defaults that keep a sampler taking 100 µs a step under half a minute.
-USUAL_HORIZON, USUAL_STEPS, USUAL_DRAWS = 3000, 30_000, 2000
-FEWEST_DRAWS, MOST_DRAWN_NUMBERS = 100, 10**7
+PROBE_RUNS = 20
+PROBE_STEPS = 10
+STREAM = 2  # The random streams 0 and 1 belong to the simulation.
+
+# These defaults keep the audit of a sampler that takes 100 µs a step under half a minute.
+USUAL_HORIZON = 3000
+USUAL_STEPS = 30_000
+USUAL_DRAWS = 2000
+
+FEWEST_RUNS = 2  # An interval for the regret needs this many.
+FEWEST_DRAWS = 100
+MOST_DRAWN_NUMBERS = 10**7
+
+# What to say if the first policy's regret is clearly above the second's.
+REGRET_REMARKS = {
+    ("yours", "exact"): "Its regret is above exact sampling's.",
+    ("exact", "yours"): "Its regret is below exact sampling's on this bandit.",
+    ("yours", "yours, forced"): "Forced exploration, at p_t = k/t for k arms, lowers it.",
+    ("yours, approximate sample", "exact"): (
+        "It samples badly: it loses even when exact sampling gathers the data."
+    ),
+    ("yours, approximate update", "exact"): (
+        "It feeds the posterior badly: exact sampling loses on the data that it gathers."
+    ),
+}
 
 
 def audit(
@@ -37,65 +59,128 @@ def audit(
     draws: int = USUAL_DRAWS,
     progress: Progress | None = None,
 ) -> Audit:
-    """Run a sampler in the experiment's bandit, beside the exact posterior.
+    """Run a sampler in the experiment's bandit, beside the exact posterior, and diagnose it.
 
-    `sampler` is your own class, the name of one of the experiment's policies, a built-in sampler
-    such as "mean-field" or "scaled:scale=0.3", or a dictionary shaped like a `[[policy]]` table.
-    `runs` and `horizon` default to the experiment's own, cut to 3000 steps a run and 30000 in all.
+    The audit compares the sampler's choices with exact sampling's at up to 200 states, and bounds
+    the α-divergence between them, which is the error that Theorem 3 budgets (§5.1). Then it
+    simulates the sampler's regret. An exact sampler with independent draws raises a false alarm at
+    most 1 time in 100. docs/audit.md has the method.
+
+    Args:
+        experiment: The path of an experiment file, or a dictionary of its tables.
+        sampler: Your own class, the name of one of the experiment's policies, a built-in sampler
+            such as "mean-field" or "scaled:scale=0.3", or a dictionary shaped like a
+            ``[[policy]]`` table.
+        runs: How many runs measure each policy's regret. The default is the experiment's own, cut
+            to 30000 steps in all.
+        horizon: The steps in a run. The default is the experiment's own, up to 3000.
+        draws: How many draws to ask for in each call at a probed state. It is at least 100, and
+            more make the test sharper.
+        progress: A function that is called with the work done and the work in all.
+
+    Returns:
+        An `Audit`, with the diagnosis, the divergence over time and the regret.
+
+    Raises:
+        InputError: If the experiment or an argument is not valid.
+        SamplerError: If your sampler raises an exception, or returns something other than draws.
+
+    Example:
+        >>> import approxts
+        >>> experiment = {
+        ...     "horizon": 10,
+        ...     "runs": 2,
+        ...     "bandit": {"rewards": "bernoulli", "means": [0.6, 0.4]},
+        ...     "prior": {"kind": "beta", "a": [1, 1], "b": [1, 1]},
+        ... }
+        >>> class Greedy:
+        ...     def __init__(self, problem, rng):
+        ...         self.posterior = problem.prior
+        ...     def update(self, arm, reward):
+        ...         self.posterior = self.posterior.update(arm, reward)
+        ...     def sample(self, n):
+        ...         return [self.posterior.mean] * n
+        >>> approxts.audit(experiment, Greedy, draws=200).diagnosis
+        'under-explores'
     """
     sized = _sized(experiment, runs, horizon)
-    most = MOST_DRAWN_NUMBERS // sized.environment.arms
-    if not isinstance(draws, int) or not FEWEST_DRAWS <= draws <= most:
-        raise InputError(f"draws must be an integer from {FEWEST_DRAWS} to {most}, not {draws!r}")
+    _check_draws(draws, sized.environment.arms)
     subject = policy_of(sampler, sized)
     policies = _policies(sized, subject)
-    report, total = progress or (lambda done, total: None), PROBE_RUNS + len(policies) * sized.runs
-    probes = take_probes(sized, subject, draws, lambda done: report(done, total))
+    total_runs = PROBE_RUNS + len(policies) * sized.runs
+
+    def report(runs_done: int) -> None:
+        if progress:
+            progress(runs_done, total_runs)
+
+    probes = take_probes(sized, subject, draws, report)
     bounds = simultaneous_bounds(probes)
-    finding = diagnose(probes, bounds)
-    regret = run_policies(
-        dataclasses.replace(sized, policies=policies),
-        lambda done, _: report(PROBE_RUNS + done, total),
-    )
-    steps = sorted({probe.step for probe in probes})
-    table = divergence_table(probes, bounds).reshape(len(ALPHAS), PROBE_RUNS, len(steps), 3)
-    values = describe_values(probes) if isinstance(subject.sampler, UserSampler) else []
+    assessment = diagnose(probes, bounds)
+    comparison = dataclasses.replace(sized, policies=policies)
+    regret = run_policies(comparison, lambda done, _: report(PROBE_RUNS + done))
+
+    reasons = list(assessment.reasons)
+    if isinstance(subject.sampler, UserSampler):
+        reasons.extend(describe_values(probes))
+    reasons.append(_compare_regrets(regret))
     return Audit(
-        finding.diagnosis,
-        [*finding.evidence, *values, *_compare_regrets(regret)],
-        advice.advice_for(finding),
-        [f"{advice.DIVERGENCE_CAVEAT} {advice.ONLY_EXPOSES}", advice.DEPENDENCE_CAVEAT],
-        ALPHAS,
-        steps,
-        table.max(axis=1),
-        regret,
-        lag=finding.lag,
-        size=finding.size,
-        effective_draws=effective(probes),
+        diagnosis=assessment.diagnosis,
+        evidence=reasons,
+        advice=advice.advice_for(assessment),
+        caveats=[f"{advice.DIVERGENCE_CAVEAT} {advice.ONLY_EXPOSES}", advice.DEPENDENCE_CAVEAT],
+        alphas=ALPHAS,
+        steps=sorted({probe.step for probe in probes}),
+        divergence=_largest_among_runs(probes, bounds),
+        regret=regret,
+        lag=assessment.lag,
+        size=assessment.size,
+        effective_draws=typical_effective_draws(probes),
     )
 
 
 def take_probes(
     experiment: Experiment, subject: Policy, draws: int, report: Callable[[int], None]
 ) -> list[Probe]:
-    steps = {*np.geomspace(1, experiment.horizon, PROBE_STEPS).round().astype(int).tolist()}
+    """Probe the subject at the same log-spaced steps of each run, and `report` the runs done."""
+    spaced = np.geomspace(1, experiment.horizon, num=PROBE_STEPS)
+    steps = set(spaced.round().astype(int).tolist())
     probes: list[Probe] = []
     for run in range(1, PROBE_RUNS + 1):
-        rng = generator(experiment.seed, run, 2)  # streams 0 and 1 belong to the simulation
+        rng = generator(experiment.seed, run, STREAM)
         [(problem, [means])] = experiment.environment.instances(1, rng)
-        probes += probe_run(subject, problem, means, steps, draws, run, rng)
+        probes.extend(probe_run(subject, problem, means, steps, draws, run, rng))
         report(run)
     return steadied(probes)
 
 
 def _sized(source: Source, runs: int | None, horizon: int | None) -> Experiment:
+    """The experiment, cut to a usual size wherever the caller has given none."""
     experiment = load(source, runs=runs, horizon=horizon)
-    horizon = experiment.horizon if horizon else min(experiment.horizon, USUAL_HORIZON)
-    runs = experiment.runs if runs else min(experiment.runs, max(2, USUAL_STEPS // horizon))
-    return dataclasses.replace(experiment, runs=runs, horizon=horizon)
+    if horizon is None:
+        usual_horizon = min(experiment.horizon, USUAL_HORIZON)
+        experiment = dataclasses.replace(experiment, horizon=usual_horizon)
+    if runs is None:
+        most_runs = max(FEWEST_RUNS, USUAL_STEPS // experiment.horizon)
+        experiment = dataclasses.replace(experiment, runs=min(experiment.runs, most_runs))
+    return experiment
+
+
+def _check_draws(draws: int, arms: int) -> None:
+    most = MOST_DRAWN_NUMBERS // arms
+    if not isinstance(draws, int) or not FEWEST_DRAWS <= draws <= most:
+        raise InputError(f"draws must be an integer from {FEWEST_DRAWS} to {most}, not {draws!r}")
+
+
+def _largest_among_runs(probes: list[Probe], bounds: list[Bounds]) -> Array:
+    """The divergences, as `ALPHAS` × steps × (estimate, low, high)."""
+    by_state = divergence_table(probes, bounds)
+    by_run = np.split(by_state, PROBE_RUNS, axis=1)
+    return np.max(by_run, axis=0)
 
 
 def _policies(experiment: Experiment, subject: Policy) -> tuple[Policy, ...]:
+    """The policies whose regrets are compared."""
+
     def yours(name: str, **changes: object) -> Policy:
         return subject.model_copy(update={"name": name, **changes})
 
@@ -111,17 +196,15 @@ def _policies(experiment: Experiment, subject: Policy) -> tuple[Policy, ...]:
     )
 
 
-def _compare_regrets(regret: Simulation) -> list[str]:
-    """Only differences whose 95% intervals do not overlap are mentioned."""
-    low, high = (dict(zip(regret.names, ends[:, -1], strict=True)) for ends in regret.interval())
-    findings = {
-        ("yours", "exact"): "Its regret is above exact sampling's.",
-        ("exact", "yours"): "Its regret is below exact sampling's on this bandit.",
-        ("yours", "yours, forced"): "Forced exploration, at p_t = k/t for k arms, lowers it.",
-        ("yours, approximate sample", "exact"): "It samples badly: it loses even when exact "
-        "sampling gathers the data.",
-        ("yours, approximate update", "exact"): "It feeds the posterior badly: exact sampling "
-        "loses on the data that it gathers.",
-    }
-    found = [words for (worse, better), words in findings.items() if low[worse] > high[better]]
-    return [" ".join(found) or "These runs do not separate its regret from exact sampling's."]
+def _compare_regrets(regret: Simulation) -> str:
+    """A paragraph on the final regrets whose 95% intervals do not overlap."""
+    lows, highs = regret.interval()
+    low = dict(zip(regret.names, lows[:, -1], strict=True))
+    high = dict(zip(regret.names, highs[:, -1], strict=True))
+    remarks = []
+    for (worse, better), remark in REGRET_REMARKS.items():
+        if low[worse] > high[better]:
+            remarks.append(remark)
+    if not remarks:
+        return "These runs do not separate its regret from exact sampling's."
+    return " ".join(remarks)

@@ -1,4 +1,7 @@
-"""Replaying a log's posterior, and counting what Thompson sampling would have pulled from it."""
+"""Replaying a log's posterior, and counting what Thompson sampling would have pulled from it.
+
+The rows are taken in *segments*. Beside each row, exact sampling draws a few *rival* arms.
+"""
 
 import functools
 import itertools
@@ -13,56 +16,81 @@ from approxts.simulation.compiled.lanes import aligned_copy
 from approxts.simulation.compiled.model import State
 from approxts.simulation.compiled.models import AnyModel, model_of
 from approxts.simulation.compiled.stream import Stream, stream_from
+from approxts.tools.audit.probe import smoothed_law
 from constructions.errors import InputError
 from constructions.numerics.inputs import Array
 from constructions.posteriors import Posterior, after_pulls
 from constructions.posteriors.linear import LinearPosterior
 
 MOST_ROWS = 10**7
-# A block is one row at first. Later it grows, to 1% of the rows before it.
-SINGLE_ROWS, ROWS_TO_GROW = 200, 100
-# Beside each row, exact sampling draws this many arms, or more to make so many a block.
-FEWEST_RIVALS, RIVALS_A_BLOCK = 4, 200
-# The posterior moves fastest in the early blocks, so their forecasts get more draws.
-EARLY_ROWS, EARLY_FORECAST, LATE_FORECAST = 400, 4000, 1000
+# A segment is one row at first. Later it grows by a row for every so many rows before it.
+SINGLE_ROWS = 200
+ROWS_TO_GROW = 100
+# Each row has the fewest rivals, or more in a short segment, to make about so many in all.
+FEWEST_RIVALS = 4
+RIVALS_A_SEGMENT = 200
+# The posterior moves fastest in the early rows, so their forecasts get more draws.
+EARLY_ROWS = 400
+EARLY_FORECAST_DRAWS = 4000
+LATE_FORECAST_DRAWS = 1000
+# With this batch, the compiled replay draws arms and does not update the posterior.
+NO_LEARNING = 0
 
 Indices: TypeAlias = NDArray[np.int64]
 Advance: TypeAlias = Callable[[State, Indices, Array, int, int, int, int, Array, Stream], None]
 
 
 class Replay(NamedTuple):
-    """Block b is the rows from `edges[b]` up to `edges[b + 1]`. The tables are blocks × arms."""
+    """Segment s is the rows from `edges[s]` up to `edges[s + 1]`. Tables are segments × arms."""
 
     edges: Indices
     pulls: Array  # the log's
     due: Array  # exact sampling's pulls from the same posteriors, averaged over the rivals
-    rivals: Indices  # for each block, the exact draws beside each row
-    # These two use only the rows before the block.
+    rivals: Indices  # for each segment, the exact draws beside each row
+    # These two use only the rows before the segment.
     forecast: Array  # Π̄, estimated and never 0
     means: Array
 
-    def blocks(self, first: int, last: int) -> "Replay":
+    def segments(self, first: int, last: int) -> "Replay":
+        """The replay of the segments from `first` to `last`, both included."""
         kept = slice(first, last + 1)
-        tables = (self.pulls, self.due, self.forecast, self.means)
-        pulls, due, forecast, means = (each[kept] for each in tables)
-        return Replay(self.edges[first : last + 2], pulls, due, self.rivals[kept], forecast, means)
+        return Replay(
+            edges=self.edges[first : last + 2],
+            pulls=self.pulls[kept],
+            due=self.due[kept],
+            rivals=self.rivals[kept],
+            forecast=self.forecast[kept],
+            means=self.means[kept],
+        )
 
     def with_arms(self, columns: Indices) -> "Replay":
-        tables = (self.pulls, self.due, self.forecast, self.means)
-        pulls, due, forecast, means = (each[:, columns] for each in tables)
-        return Replay(self.edges, pulls, due, self.rivals, forecast, means)
+        """The same replay, in which arm i is this one's arm `columns[i]`."""
+        return self._replace(
+            pulls=self.pulls[:, columns],
+            due=self.due[:, columns],
+            forecast=self.forecast[:, columns],
+            means=self.means[:, columns],
+        )
 
 
-def _block_rows(first: int) -> int:
+def _segment_rows(first: int) -> int:
     return 1 + max(first - SINGLE_ROWS, 0) // ROWS_TO_GROW
 
 
-def block_edges(rows: int) -> Indices:
-    """A longer log has the same blocks first, so its test only continues a shorter one's."""
+def segment_edges(rows: int) -> Indices:
+    """Where each segment starts, and where the last one ends.
+
+    A longer log has the same segments first, so its test only continues a shorter one's.
+    """
     edges = [0]
     while edges[-1] < rows:
-        edges.append(edges[-1] + _block_rows(edges[-1]))
+        edges.append(edges[-1] + _segment_rows(edges[-1]))
     return np.array(edges).clip(max=rows)
+
+
+def last_refresh(rows: int, batch: int) -> int:
+    """How many of these rows a sampler has learnt from, if it refreshes every `batch` rows."""
+    return rows - rows % batch
 
 
 def replay(
@@ -73,35 +101,48 @@ def replay(
     rng: np.random.Generator,
     progress: Callable[[int, int], None],
 ) -> Replay:
-    model, edges = model_of(prior), block_edges(len(arms))
-    if model is None:
-        raise InputError("a log can be replayed only under a prior that has compiled kernels")
-    if isinstance(prior, LinearPosterior) and not prior.keeps_digits(len(arms), len(arms)):
-        raise InputError(
-            "rounding would swamp so wide a prior over this log: narrow prior.covariance"
-        )
-    advance, state, stream = _advance(model), aligned_copy(model.pack(prior)), stream_from(rng)
-    pulls, due, forecast, means = np.zeros((4, len(edges) - 1, prior.arms))
-    rivals = np.maximum(FEWEST_RIVALS, [RIVALS_A_BLOCK // _block_rows(each) for each in edges[:-1]])
-    forecasts = np.where(edges[:-1] < EARLY_ROWS, EARLY_FORECAST, LATE_FORECAST)
-    work = (forecasts + rivals * np.diff(edges)).cumsum().tolist()
+    """Follow the posterior through a log, and draw from it exactly beside each row."""
+    model = _compiled_model(prior, rows=len(arms))
+    advance = _advance(model)
+    state = aligned_copy(model.pack(prior))
+    stream = stream_from(rng)
+
+    edges = segment_edges(len(arms))
+    starts = edges[:-1]
+    rivals = np.maximum(FEWEST_RIVALS, [RIVALS_A_SEGMENT // _segment_rows(each) for each in starts])
+    forecast_draws = np.where(starts < EARLY_ROWS, EARLY_FORECAST_DRAWS, LATE_FORECAST_DRAWS)
+    draws_so_far = (forecast_draws + rivals * np.diff(edges)).cumsum().tolist()
+
+    def count_choices(first: int, last: int, batch: int, draws: int) -> Array:
+        counts = np.zeros(prior.arms)
+        advance(state, arms, rewards, first, last, batch, draws, counts, stream)
+        return counts
+
+    shape = (len(starts), prior.arms)
+    pulls = np.zeros(shape)
+    due = np.zeros(shape)
+    forecast = np.zeros(shape)
+    means = np.zeros(shape)
     posterior = prior
-    for block, (first, last) in enumerate(itertools.pairwise(edges.tolist())):
-        means[block], pulls[block] = posterior.mean, np.bincount(arms[first:last], None, prior.arms)
-        # First, since this refuses a reward that the prior rules out, and the kernels do not.
-        posterior = after_rows(posterior, arms, rewards, first - first % batch, last - last % batch)
-        advance(
-            state, arms, rewards, first, first + 1, 0, forecasts[block], forecast[block], stream
+    for segment, (first, last) in enumerate(itertools.pairwise(edges.tolist())):
+        means[segment] = posterior.mean
+        pulls[segment] = np.bincount(arms[first:last], minlength=prior.arms)
+        # This update comes before the compiled one, since only this one refuses a reward that the
+        # prior rules out.
+        posterior = after_rows(
+            posterior, arms, rewards, last_refresh(first, batch), last_refresh(last, batch)
         )
-        advance(state, arms, rewards, first, last, batch, rivals[block], due[block], stream)
-        progress(work[block], work[-1])
-    forecast = (forecast + 0.5) / (forecast + 0.5).sum(axis=1, keepdims=True)
-    return Replay(edges, pulls, due / rivals[:, None], rivals, forecast, means)
+        forecast[segment] = count_choices(first, first + 1, NO_LEARNING, forecast_draws[segment])
+        due[segment] = count_choices(first, last, batch, rivals[segment]) / rivals[segment]
+        progress(draws_so_far[segment], draws_so_far[-1])
+    return Replay(edges, pulls, due, rivals, smoothed_law(forecast), means)
 
 
 def after_rows(prior: Posterior, arms: Indices, rewards: Array, first: int, last: int) -> Posterior:
+    """Update `prior` with the log's rows from `first` up to `last`."""
     pulled = arms[first:last]
-    counts, totals = (np.bincount(pulled, each, prior.arms) for each in (None, rewards[first:last]))
+    counts = np.bincount(pulled, minlength=prior.arms)
+    totals = np.bincount(pulled, weights=rewards[first:last], minlength=prior.arms)
     try:
         return after_pulls(prior, counts.astype(float), totals.astype(float))
     except InputError as error:
@@ -109,9 +150,22 @@ def after_rows(prior: Posterior, arms: Indices, rewards: Array, first: int, last
         raise InputError(f"the prior does not fit the log's {steps}: {error}") from None
 
 
+def _compiled_model(prior: Posterior, rows: int) -> AnyModel:
+    model = model_of(prior)
+    if model is None:
+        raise InputError("a log can be replayed only under a prior that has compiled routines")
+    if isinstance(prior, LinearPosterior) and not prior.keeps_digits(rows, rows):
+        raise InputError(
+            "rounding would swamp so wide a prior over this log: narrow prior.covariance"
+        )
+    return model
+
+
 @functools.cache
 def _advance(model: AnyModel) -> Advance:
-    draw_arm, update = model.draw_arm, model.update
+    """Compile the replay's inner loop for one family of priors."""
+    draw_arm = model.draw_arm
+    update = model.update
 
     @entry_point
     def advance(
@@ -125,11 +179,11 @@ def _advance(model: AnyModel) -> Advance:
         counts: Array,
         stream: Stream,
     ) -> None:
-        """Count `draws` exact choices before each row. With a `batch` of 0, learn nothing."""
+        """Count `draws` exact choices before each row, and learn at the end of each batch."""
         for row in range(first, last):
             for _ in range(draws):
                 counts[draw_arm(state, stream)] += 1
-            if batch and (row + 1) % batch == 0:
+            if batch != NO_LEARNING and (row + 1) % batch == 0:
                 for held in range(row + 1 - batch, row + 1):
                     update(state, arms[held], rewards[held], 1.0)
 
