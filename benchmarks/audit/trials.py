@@ -18,8 +18,8 @@ def live(tables: dict[str, Any], sampler: Subject, seed: int) -> str:
     experiment = load(tables, seed=seed)
     policy = policy_of(sampler, experiment)
     probes = take_probes(experiment, policy, USUAL_DRAWS, lambda done: None)
-    finding = diagnose(probes, simultaneous_bounds(probes))
-    return "lags" if finding.lag else finding.diagnosis
+    assessment = diagnose(probes, simultaneous_bounds(probes))
+    return "lags" if assessment.lag else assessment.diagnosis
 
 
 def log_of(tables: dict[str, Any], sampler: Subject, rows: int, seed: int) -> dict[str, Any]:
