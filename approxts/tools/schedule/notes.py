@@ -3,59 +3,77 @@
 from collections.abc import Iterator
 
 from approxts.simulation.results import Simulation
-from approxts.tools.schedule.judgement import LEAST_SAVING, Verdict
-from approxts.tools.schedule.results import (
-    BEST,
-    OWN,
-    PLAIN,
-    OpenEnded,
-    Recommendation,
-    as_toml,
-    measured,
-)
+from approxts.tools.schedule.curves import BEST, OWN, PLAIN, final_mean
+from approxts.tools.schedule.effect import LEAST_SAVING, Effect
+from approxts.tools.schedule.results import OpenEnded, Recommendation, as_toml, measured
+
+RULE_OF_THREE = 3  # What n runs never showed has a chance below 3/n, with 95% confidence.
 
 
 def explain(
-    found: Recommendation, fresh: Simulation, obstacle: str | None, lucky: bool
+    advice: Recommendation, fresh: Simulation, obstacle: str | None, *, exact_on_fixed_means: bool
 ) -> Iterator[str]:
-    """The verdict comes first. `lucky` marks exact sampling on fixed means."""
-    ends = map(measured, fresh.regret[:, -1], fresh.stderr[:, -1])
-    shown, lasting = dict(zip(fresh.names, ends, strict=True)), found.open_ended
-    if found.exploration and lasting:
-        yield (
-            f"Forcing lowers the regret from {shown[PLAIN]} to {shown[BEST]}, and pays from step "
-            f"{found.break_even}.{_cut_off(found.exploration.get('until'), fresh.steps[-1])}"
-        )
-        if found.bound and lasting.exploration != found.exploration:
-            yield f"Under that schedule the regret is proved to be at most {found.bound:.4g}."
-        if lucky:
-            yield (
-                "This sampler is exact, so there is no error to repair. The saving depends on how "
-                'the prior fits these means: try means = "prior" to see whether it lasts.'
-            )
-        hidden = 3 * fresh.final_regret[0].max() / found.runs  # the rule of three
-        if hidden > found.regret / 2:
-            yield (
-                f"{found.runs} runs can miss rare stuck ones, which could add up to about "
-                f"{hidden:.3g} to the forced regret. More --runs would narrow that."
-            )
-        if lasting.exploration != found.exploration:
-            yield _open_ended(lasting, found.unforced_regret)
+    """The paragraphs of the notes. The first says whether forcing helps.
+
+    `fresh` holds the runs that measured the choice, and `obstacle` is why nothing is proved.
+    """
+    if advice.verdict == "helps":
+        yield from _helps(advice, fresh, exact_on_fixed_means)
     else:
-        promising = fresh.regret[1, -1] < (1 - LEAST_SAVING) * fresh.regret[0, -1]
-        yield _does_not_help(shown[PLAIN], shown[BEST], found.verdict, promising)
-    if OWN in shown:
-        yield f"Under the policy's own exploration, the regret is {shown[OWN]}."
-    if lasting and not obstacle:
-        yield _proved(lasting)
+        yield _does_not_help(advice.verdict, fresh)
+
+    if OWN in fresh.names:
+        yield f"Under the policy's own exploration, the regret is {_regret(fresh, OWN)}."
+
+    if advice.open_ended and not obstacle:
+        yield _proved(advice.open_ended)
     else:
         reason = obstacle or "those that this command gives are for forced schedules"
         yield f"No proved order or bound applies: {reason}."
 
 
-def _open_ended(lasting: OpenEnded, unforced: float) -> str:
-    table, regret = as_toml(lasting.exploration), measured(lasting.regret, lasting.stderr)
-    if lasting.regret < unforced:
+def _regret(fresh: Simulation, curve: str) -> str:
+    return measured(*final_mean(fresh, curve))
+
+
+def _helps(advice: Recommendation, fresh: Simulation, exact_on_fixed_means: bool) -> Iterator[str]:
+    assert advice.exploration and advice.open_ended
+    is_open_ended = advice.open_ended.exploration == advice.exploration
+    cut_off = _cut_off(advice.exploration.get("until"), horizon=fresh.steps[-1])
+    yield (
+        f"Forcing lowers the regret from {_regret(fresh, PLAIN)} to {_regret(fresh, BEST)}, and "
+        f"pays from step {advice.break_even}.{cut_off}"
+    )
+    if advice.bound and not is_open_ended:
+        yield f"Under that schedule the regret is proved to be at most {advice.bound:.4g}."
+    if exact_on_fixed_means:
+        yield (
+            "This sampler is exact, so there is no error to repair. The saving depends on how "
+            'the prior fits these means: try means = "prior" to see whether it lasts.'
+        )
+    worst_unforced_run = fresh.final_regret[fresh.names.index(PLAIN)].max()
+    hidden = RULE_OF_THREE * worst_unforced_run / advice.runs
+    if hidden > advice.regret / 2:
+        yield (
+            f"{advice.runs} runs can miss rare stuck ones, which could add up to about "
+            f"{hidden:.3g} to the forced regret. More --runs would narrow that."
+        )
+    if not is_open_ended:
+        yield _open_ended(advice.open_ended, advice.unforced_regret)
+
+
+def _cut_off(until: int | None, horizon: int) -> str:
+    if not until:
+        return ""
+    if until == horizon:
+        return " It forces every step: picking at random beats this sampler."
+    return f" It forces nothing after step {until}, so it is for this horizon only."
+
+
+def _open_ended(lasting: OpenEnded, unforced_regret: float) -> str:
+    table = as_toml(lasting.exploration)
+    regret = measured(lasting.regret, lasting.stderr)
+    if lasting.regret < unforced_regret:
         return (
             f"If play may go on longer, use {table}, which never stops. Its regret here is "
             f"{regret}."
@@ -66,32 +84,33 @@ def _open_ended(lasting: OpenEnded, unforced: float) -> str:
     )
 
 
-def _cut_off(until: int | None, horizon: int) -> str:
-    if until == horizon:
-        return " It forces every step: picking at random beats this sampler."
-    return (
-        f" It forces nothing after step {until}, so it is for this horizon only." if until else ""
+def _does_not_help(effect: Effect, fresh: Simulation) -> str:
+    regrets = (
+        f"The regret is {_regret(fresh, PLAIN)} unforced, and {_regret(fresh, BEST)} under the "
+        "best schedule found."
     )
-
-
-def _does_not_help(unforced: str, forced: str, verdict: Verdict, promising: bool) -> str:
-    found = f"The regret is {unforced} unforced, and {forced} under the best schedule found."
-    if verdict == "does not help":
-        return f"Forcing does not help at this horizon: it saves under {LEAST_SAVING:.0%}. {found}"
-    opening = "Forcing may help." if promising else "Forcing does not help in these runs."
+    if effect == "does not help":
+        return (
+            f"Forcing does not help at this horizon: it saves under {LEAST_SAVING:.0%}. {regrets}"
+        )
+    unforced, _ = final_mean(fresh, PLAIN)
+    forced, _ = final_mean(fresh, BEST)
+    is_promising = forced < (1 - LEAST_SAVING) * unforced
+    opening = "Forcing may help." if is_promising else "Forcing does not help in these runs."
     return (
-        f"{opening} {found} The runs are too few to show or rule out a saving of "
+        f"{opening} {regrets} The runs are too few to show or rule out a saving of "
         f"{LEAST_SAVING:.0%}, and more --runs may settle it."
     )
 
 
 def _proved(lasting: OpenEnded) -> str:
-    bound = (
-        "The finite-time bound is vacuous at this horizon: it is no better than always pulling "
-        "the worst arm."
-        if lasting.vacuous
-        else f"At this horizon it is proved to be at most {lasting.bound:.4g}."
-    )
+    if lasting.vacuous:
+        bound = (
+            "The finite-time bound is vacuous at this horizon: it is no better than always "
+            "pulling the worst arm."
+        )
+    else:
+        bound = f"At this horizon it is proved to be at most {lasting.bound:.4g}."
     return (
         f"The sampler meets the budget ε = {lasting.epsilon:.3g} at α = {lasting.alpha:.3g}, so "
         "under the schedule that never stops its expected regret is at worst "

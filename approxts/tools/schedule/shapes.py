@@ -9,29 +9,42 @@ from scipy.optimize import brentq
 
 from approxts.simulation.experiments.policy import Exploration
 
-Shape: TypeAlias = Callable[[float, int], Exploration]  # from the forced steps and the horizon
+# Given the number of steps to force and the horizon: a schedule.
+Shape: TypeAlias = Callable[[float, int], Exploration]
+
+SAMPLED_STEPS = 200  # from which the sum of a schedule's chances is estimated
 
 
 def burst(forced: float, horizon: int) -> Exploration:
     """Force every step at first, and none afterwards."""
-    return Exploration(rate=1, decay=0, until=min(horizon, max(1, round(forced))))
+    until = min(horizon, max(1, round(forced)))
+    return Exploration(rate=1, decay=0, until=until)
 
 
-def _falling(decay: float, log: bool, forced: float, horizon: int) -> Exploration:
-    steps = np.unique(np.geomspace(1, horizon, 200).round())
+def two_digits(value: float) -> float:
+    """Round to two significant digits, for a number that a person will read or type."""
+    return float(f"{value:.2g}")
+
+
+def _falling(forced: float, horizon: int, *, decay: float, log: bool) -> Exploration:
+    """The schedule with this `decay` and `log` whose chances add up to about `forced`."""
+    steps = np.unique(np.geomspace(1, horizon, SAMPLED_STEPS).round())
 
     def excess(log_rate: float) -> float:
         chances = Exploration(rate=np.exp(log_rate), decay=decay, log=log).probabilities(steps)
-        return float(np.trapezoid(chances, steps) + (chances[0] + chances[-1]) / 2 - forced)
+        # The trapezoid rule counts only half of the first step and of the last.
+        total = np.trapezoid(chances, steps) + (chances[0] + chances[-1]) / 2
+        return float(total - forced)
 
-    most = np.log(2 * horizon)  # which forces every step
-    rate = np.exp(brentq(excess, -2 * most - 10, most)) if excess(most) > 0 else horizon
-    return Exploration(rate=float(f"{rate:.2g}"), decay=decay, log=log)
+    highest = np.log(2 * horizon)  # This log rate forces every step.
+    lowest = -2 * highest - 10  # This one forces far less than one step in all.
+    rate = np.exp(brentq(excess, lowest, highest)) if excess(highest) > 0 else horizon
+    return Exploration(rate=two_digits(rate), decay=decay, log=log)
 
 
-# c/t, (c log t)/t and c/√t: they tend to 0 and have an infinite sum, as Theorem 3 asks.
+# Each tends to 0 and has an infinite sum, as Theorem 3 asks.
 OPEN_ENDED: tuple[Shape, ...] = (
-    partial(_falling, 1, False),
-    partial(_falling, 1, True),
-    partial(_falling, 0.5, False),
+    partial(_falling, decay=1, log=False),  # c/t
+    partial(_falling, decay=1, log=True),  # (c log t)/t
+    partial(_falling, decay=0.5, log=False),  # c/√t
 )

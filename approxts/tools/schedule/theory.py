@@ -32,12 +32,13 @@ class Guarantee(NamedTuple):
     epsilon: float
     order: str  # of the expected regret as T grows
     bound: float  # on the expected regret at the horizon
-    vacuous: bool  # the bound is only the cost of always pulling the worst arm
+    vacuous: bool  # whether the bound is only the cost of always pulling the worst arm
 
 
 def obstacle(policy: Policy, environment: Environment) -> str | None:
     """Why no rate is proved, if none is."""
-    prior, sampler = environment.example, policy.sampler
+    prior = environment.example
+    sampler = policy.sampler
     if policy.batch > 1:
         return f"the rates need a posterior refreshed at every pull, not batch = {policy.batch}"
     if isinstance(sampler, WorstCase) and sampler.alpha > 0:
@@ -52,7 +53,7 @@ def obstacle(policy: Policy, environment: Environment) -> str | None:
         return "the rates need one best arm, ahead of the others"
     if policy.mode != "approximate":
         return f'the rates are not about mode "{policy.mode}"'
-    if not _budgets(sampler, prior.arms):
+    if _budget(sampler, prior.arms) is None:
         return "this sampler is not known to meet a budget at some α ≤ 0 at every step"
     return None
 
@@ -60,53 +61,82 @@ def obstacle(policy: Policy, environment: Environment) -> str | None:
 def guarantee(
     policy: Policy, environment: Environment, exploration: Exploration, horizon: int
 ) -> Guarantee:
-    """For a policy with no `obstacle`, under one of the open-ended shapes."""
-    bandit, bound = _bandit(environment), regret_bound(policy, environment, exploration, horizon)
-    alpha, epsilon = _budgets(policy.sampler, environment.arms)[0]
-    order, worst = _order(bandit, alpha, exploration), float(horizon * bandit.gaps.max())
-    return Guarantee(alpha, epsilon, order, bound or worst, vacuous=bound is None)
+    """What is proved of a policy with no `obstacle`, under one of the open-ended shapes."""
+    bandit = _bandit(environment)
+    budget = _budget(policy.sampler, environment.arms)
+    assert budget is not None
+    order = _order(bandit, budget.alpha, exploration)
+    bound = regret_bound(policy, environment, exploration, horizon)
+    if bound is None:
+        worst_regret = float(horizon * bandit.gaps.max())
+        return Guarantee(budget.alpha, budget.epsilon, order, worst_regret, vacuous=True)
+    return Guarantee(budget.alpha, budget.epsilon, order, bound, vacuous=False)
 
 
 def regret_bound(
     policy: Policy, environment: Environment, exploration: Exploration, horizon: int
 ) -> float | None:
-    """For a policy with no `obstacle`, under any schedule. None if the bound is vacuous."""
-    bandit, budget = _bandit(environment), _budgets(policy.sampler, environment.arms)[0]
+    """The bound for a policy with no `obstacle`, under any schedule. None if it is vacuous."""
+    bandit = _bandit(environment)
+    budget = _budget(policy.sampler, environment.arms)
+    assert budget is not None
     with np.errstate(all="ignore"):
-        pulls = wrong_pulls_bound(bandit, *budget, exploration.probabilities, horizon)
-    return float(pulls * bandit.gaps.max()) if pulls < horizon else None
+        wrong_pulls = wrong_pulls_bound(
+            bandit, budget.alpha, budget.epsilon, exploration.probabilities, horizon
+        )
+    if wrong_pulls < horizon:
+        return float(wrong_pulls * bandit.gaps.max())
+    return None
 
 
 def _bandit(environment: Environment) -> GaussianBandit:
     prior = environment.example
     assert isinstance(prior, GaussianPosterior)
     means = np.array(environment.bandit.means)
-    return GaussianBandit(means, prior.mean, abs(np.diag(prior.root)), prior.noise_sd)
+    prior_sds = abs(np.diag(prior.root))
+    return GaussianBandit(means, prior.mean, prior_sds, prior.noise_sd)
 
 
-def _budgets(sampler: Sampler, arms: int) -> list[Budget]:
-    """Those at α ≤ 0 that it meets at every step on independent arms, the strongest first."""
+def _budget(sampler: Sampler, arms: int) -> Budget | None:
+    """A budget at α ≤ 0 that the sampler meets at every step on independent arms, if known."""
     if isinstance(sampler, WorstCase):
-        return [sampler.parameters()]
+        return sampler.parameters()
     if isinstance(sampler, Exact | MeanField):
-        return [Budget(USUAL_ALPHA, 0.0)]
-    if not isinstance(sampler, Scaled):
-        return []
-    # The divergence is the same from every posterior, and finite while α (scale² − 1) > −1.
-    excess = sampler.scale**2 - 1
-    alphas = (max(USUAL_ALPHA, -0.5 / excess) if excess > 0 else USUAL_ALPHA, 0.0)
-    p, q = (Gaussian.from_root(np.zeros(arms), np.eye(arms) * each) for each in (1, sampler.scale))
-    budgets = (Budget(alpha, gaussian_divergence(alpha, p, q)) for alpha in alphas)
-    return [budget for budget in budgets if budget.epsilon < math.inf]
+        return Budget(alpha=USUAL_ALPHA, epsilon=0.0)
+    if isinstance(sampler, Scaled):
+        return _scaled_budget(sampler.scale, arms)
+    return None
+
+
+def _scaled_budget(scale: float, arms: int) -> Budget | None:
+    """Scaling has the same divergence from every posterior, so a standard one stands for all."""
+    # The divergence is finite while α (scale² − 1) > −1, so go at most half way to that limit.
+    excess = scale**2 - 1
+    lowest_alpha = max(USUAL_ALPHA, -0.5 / excess) if excess > 0 else USUAL_ALPHA
+    posterior = Gaussian.from_root(np.zeros(arms), np.eye(arms))
+    scaled = Gaussian.from_root(np.zeros(arms), np.eye(arms) * scale)
+    for alpha in (lowest_alpha, 0.0):
+        epsilon = gaussian_divergence(alpha, posterior, scaled)
+        if epsilon < math.inf:
+            return Budget(alpha, epsilon)
+    return None
 
 
 def _order(bandit: GaussianBandit, alpha: float, exploration: Exploration) -> str:
+    """The worst order of growth of the regret, from paper_notes/rates.md."""
     if exploration.log:
         return "log² T" if alpha < 0 else "√T"
     theta = schedule_exponent(bandit, exploration.rate)
     power = worst_exponent(alpha, exploration.decay, theta)
-    if exploration.decay == 1 and power == 1 - theta:  # the stuck runs set the order
-        unit = 100 if theta > 0.1 else 10**4
-        rounded_up = (math.floor(unit * power) + 1) / unit  # which covers a factor T^o(1)
-        return f"T^{rounded_up:g}" if rounded_up < 1 else "T"
-    return "√T" if power else "log T"
+    is_set_by_stuck_runs = exploration.decay == 1 and power == 1 - theta
+    if is_set_by_stuck_runs:
+        decimals = 2 if theta > 0.1 else 4  # A power near 1 needs more, to show that it is less.
+        return _power_of_t(power, decimals)
+    return "log T" if power == 0 else "√T"
+
+
+def _power_of_t(power: float, decimals: int) -> str:
+    """The power is rounded strictly up, which covers a factor T^o(1)."""
+    unit = 10**decimals
+    rounded_up = (math.floor(unit * power) + 1) / unit
+    return f"T^{rounded_up:g}" if rounded_up < 1 else "T"

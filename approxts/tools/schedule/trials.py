@@ -15,11 +15,13 @@ from approxts.tools.schedule.work import SHARES
 from constructions.numerics.inputs import Array
 
 CURVE_STEPS = 300  # spaced logarithmically, to place the break-even step within a few per cent
-SEEDS_STREAM = 3  # the lower ones belong to the simulation and the audit
+SEEDS_STREAM = 3  # The lower streams belong to the simulation and the audit.
+SEED_LIMIT = 2**63
+MOST_REPORTED = 0.99  # A search can take longer than expected, and must not look finished.
 
 
 class Trials:
-    """`report` is called with the share of the expected work that is done."""
+    """The simulations of one policy. `report` is told the share of the expected work done."""
 
     def __init__(
         self,
@@ -28,18 +30,23 @@ class Trials:
         workers: int | None,
         report: Callable[[float], None],
     ) -> None:
-        self.experiment, self.policy = experiment, policy
-        self.workers, self.report = workers, report
-        self.seeds, self.done = generator(experiment.seed, 0, SEEDS_STREAM), 0
+        self.experiment = experiment
+        self.policy = policy
+        self.workers = workers
+        self.report = report
+        self.seeds = generator(experiment.seed, 0, SEEDS_STREAM)
+        self.finished_runs = 0
 
     def explore(self, schedules: Sequence[Exploration], runs: int) -> Array:
         """Each schedule's final regrets, in runs that no other call has seen."""
-        sized = replace(self.experiment, runs=runs, seed=int(self.seeds.integers(2**63)))
-        named = {str(index): each for index, each in enumerate(schedules)}
-        return self._simulate(sized, named, np.array([sized.horizon])).final_regret
+        seed = int(self.seeds.integers(SEED_LIMIT))
+        experiment = replace(self.experiment, runs=runs, seed=seed)
+        named = {str(index): schedule for index, schedule in enumerate(schedules)}
+        last_step = np.array([experiment.horizon])
+        return self._simulate(experiment, named, last_step).final_regret
 
     def confirm(self, schedules: Mapping[str, Exploration]) -> Simulation:
-        """On the experiment's own seed, so that `simulate` gives the same digits."""
+        """Each schedule's curve, on the experiment's own seed so that `simulate` agrees."""
         steps = curve_steps(self.experiment.horizon, CURVE_STEPS)
         return self._simulate(self.experiment, schedules, steps)
 
@@ -50,12 +57,11 @@ class Trials:
             self.policy.model_copy(update={"name": name, "exploration": exploration})
             for name, exploration in schedules.items()
         )
-        expected = SHARES * self.experiment.runs
-        result = run_policies(
-            replace(experiment, policies=policies),
-            lambda done, _: self.report(min(0.99, (self.done + done) / expected)),
-            self.workers,
-            steps=steps,
-        )
-        self.done += len(policies) * experiment.runs
-        return result
+        experiment = replace(experiment, policies=policies)
+        simulation = run_policies(experiment, self._show_progress, self.workers, steps=steps)
+        self.finished_runs += len(policies) * experiment.runs
+        return simulation
+
+    def _show_progress(self, done: int, total: int) -> None:
+        expected_runs = SHARES * self.experiment.runs
+        self.report(min(MOST_REPORTED, (self.finished_runs + done) / expected_runs))

@@ -1,5 +1,8 @@
-"""How many runs a search can afford. It goes by rough costs and never by the clock, so that a seed
-gives the same answer on any machine."""
+"""How many runs a search can afford.
+
+It goes by rough costs and never by the clock, so that a seed gives the same answer on any machine.
+Costs are in nanoseconds of one core.
+"""
 
 from numbers import Real
 
@@ -11,62 +14,106 @@ from approxts.simulation.loops.compiled_loop import can_compile
 from approxts.simulation.samplers.ensemble import Ensemble
 from approxts.simulation.samplers.worst_case import WorstCase
 from approxts.tools.schedule.search import USUAL_SHARES
+from approxts.tools.schedule.shapes import two_digits
 from constructions.errors import InputError
 from constructions.posteriors.beta import BetaPosterior
 from constructions.posteriors.finite import FinitePosterior
 from constructions.posteriors.gaussian import Gaussian
 from constructions.posteriors.linear import Linear
 
+USUAL_CURVES = 3  # unforced, best found and open-ended
 # A policy takes about this many runs for each one that measures its choice.
-SHARES = USUAL_SHARES + 3
-# In seconds of one core: for a policy, for all of them, and past which we ask before starting.
-USUAL_SECONDS, SHARED_SECONDS, MOST_SECONDS = 10, 300, 3600
-FEWEST_RUNS, FEWEST_USUAL_RUNS, MOST_USUAL_RUNS = 20, 100, 20_000
-PYTHON_STEP = 50_000  # nanoseconds, as are all the costs
+SHARES = USUAL_SHARES + USUAL_CURVES
+
+SECONDS_FOR_A_POLICY = 10
+SECONDS_FOR_ALL = 300
+MOST_SECONDS = 3600  # A longer search starts only if the caller gives `runs`.
+SECONDS_IN_AN_HOUR = 3600
+NANOSECONDS_IN_A_SECOND = 1e9
+
+FEWEST_RUNS = 20
+FEWEST_USUAL_RUNS = 100
+MOST_USUAL_RUNS = 20_000
+
+PYTHON_STEP = 50_000  # the cost of a step that is not compiled, besides its arithmetic
+PYTHON_SLOWDOWN = 10  # of that arithmetic
 
 
 def runs_for(experiment: Experiment, runs: int | None) -> list[int]:
     """For each policy, how many fresh runs measure its choice. The search grows in proportion."""
-    policies = experiment.policies
-    if runs is not None:
-        if not isinstance(runs, Real) or not FEWEST_RUNS <= runs <= MOST_RANKED or runs % 1:
-            raise InputError(
-                f"runs must be an integer from {FEWEST_RUNS} to {MOST_RANKED}, not {runs!r}"
-            )
-        return [int(runs)] * len(policies)
-    costs = [SHARES * _run_cost(each, experiment) / 1e9 for each in policies]
-    if (least := FEWEST_USUAL_RUNS * sum(costs)) > MOST_SECONDS:
+    if runs is None:
+        return _affordable_runs(experiment)
+    if not isinstance(runs, Real) or not FEWEST_RUNS <= runs <= MOST_RANKED or runs % 1 != 0:
         raise InputError(
-            f"the search would take about {least / 3600:.3g} hours of one core: shorten the "
-            "horizon, list fewer policies, or give --runs to go ahead"
+            f"runs must be an integer from {FEWEST_RUNS} to {MOST_RANKED}, not {runs!r}"
         )
-    seconds = min(USUAL_SECONDS, SHARED_SECONDS / len(policies))
-    affordable = (int(float(f"{seconds / cost:.2g}")) for cost in costs)
-    return [min(max(each, FEWEST_USUAL_RUNS), MOST_USUAL_RUNS) for each in affordable]
+    return [int(runs)] * len(experiment.policies)
+
+
+def _affordable_runs(experiment: Experiment) -> list[int]:
+    seconds_per_run = [
+        SHARES * _run_cost(policy, experiment) / NANOSECONDS_IN_A_SECOND
+        for policy in experiment.policies
+    ]
+    least_seconds = FEWEST_USUAL_RUNS * sum(seconds_per_run)
+    if least_seconds > MOST_SECONDS:
+        raise InputError(
+            f"the search would take about {least_seconds / SECONDS_IN_AN_HOUR:.3g} hours of one "
+            "core: shorten the horizon, list fewer policies, or give --runs to go ahead"
+        )
+    allowance = min(SECONDS_FOR_A_POLICY, SECONDS_FOR_ALL / len(experiment.policies))
+    affordable = [int(two_digits(allowance / seconds)) for seconds in seconds_per_run]
+    return [min(max(runs, FEWEST_USUAL_RUNS), MOST_USUAL_RUNS) for runs in affordable]
 
 
 def _run_cost(policy: Policy, experiment: Experiment) -> float:
     environment = experiment.environment
-    start = 300_000 + environment.arms**3 / 4 if environment.prior.fresh_each_run else 500
-    return start + experiment.horizon * _step_cost(policy, environment)
+    return _start_cost(environment) + experiment.horizon * _step_cost(policy, environment)
+
+
+def _start_cost(environment: Environment) -> float:
+    if environment.prior.fresh_each_run:
+        return 300_000 + environment.arms**3 / 4
+    return 500
 
 
 def _step_cost(policy: Policy, environment: Environment) -> float:
-    sampler, prior, arms = policy.sampler, environment.example, environment.arms
-    unknowns = prior.features.shape[1] if isinstance(prior, Linear) else arms
-    if isinstance(prior, FinitePosterior):
-        cost = 15.0 * len(prior.atoms) + 5 * arms
-    elif isinstance(prior, Linear):
-        cost = 30 * unknowns + unknowns**2 + arms * (2 + unknowns / 5)
-    elif isinstance(prior, Gaussian) and prior.independent:
-        cost = 8 if arms == 2 else 10 * arms
-    else:
-        cost = 20 * arms if isinstance(prior, BetaPosterior) else 10 * arms + arms**2 / 20
-    if not can_compile(sampler, prior):
-        return PYTHON_STEP + 10 * cost
+    sampler = policy.sampler
+    exact_cost = _exact_step_cost(environment)
+    if not can_compile(sampler, environment.example):
+        return PYTHON_STEP + PYTHON_SLOWDOWN * exact_cost
     if isinstance(sampler, Ensemble):
-        return cost + sampler.models * (4 + unknowns / 4)
+        model_cost = 4 + _unknowns(environment) / 4
+        return exact_cost + sampler.models * model_cost
     if isinstance(sampler, WorstCase):
-        by_quadrature = arms > 2 and not isinstance(prior, FinitePosterior)
-        return cost * (3 if not by_quadrature else 500 if isinstance(prior, BetaPosterior) else 50)
-    return cost
+        return exact_cost * _worst_case_slowdown(environment)
+    return exact_cost
+
+
+def _exact_step_cost(environment: Environment) -> float:
+    """The cost of a compiled step of exact sampling."""
+    prior = environment.example
+    arms = environment.arms
+    if isinstance(prior, FinitePosterior):
+        return 15 * len(prior.atoms) + 5 * arms
+    if isinstance(prior, Linear):
+        unknowns = _unknowns(environment)
+        return 30 * unknowns + unknowns**2 + arms * (2 + unknowns / 5)
+    if isinstance(prior, Gaussian) and prior.independent:
+        return 8 if arms == 2 else 10 * arms
+    if isinstance(prior, BetaPosterior):
+        return 20 * arms
+    return 10 * arms + arms**2 / 20
+
+
+def _worst_case_slowdown(environment: Environment) -> int:
+    prior = environment.example
+    needs_quadrature = environment.arms > 2 and not isinstance(prior, FinitePosterior)
+    if not needs_quadrature:
+        return 3
+    return 500 if isinstance(prior, BetaPosterior) else 50
+
+
+def _unknowns(environment: Environment) -> int:
+    prior = environment.example
+    return prior.features.shape[1] if isinstance(prior, Linear) else environment.arms
