@@ -7,13 +7,14 @@ from decimal import Decimal
 from flint import arb, fmpq
 
 from approxts.tools.calculators import numbers
-from approxts.tools.calculators.numbers import USUAL_DIGITS, Exact, text
+from approxts.tools.calculators.numbers import USUAL_DIGITS, ExactNumber, text
 from constructions.errors import InputError
 from constructions.numerics import ball_bounds
 from constructions.numerics.balls import enclose
 
 MOST_DIGITS = 1000
 LARGEST_EPSILON = 10**100
+PRODUCT_SLACK_BITS = 6  # A product cannot be as accurate as the ball that it is made from.
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,20 @@ class Bound:
     """The result of `bound`: which theorems apply to a budget, and the worst that it allows.
 
     A value is None where it does not apply, or its input was not given.
+
+    Attributes:
+        theorems: The numbers of those that apply: 1 if α > 0, 2 if α < 1, and 3 if α ≤ 0.
+        constrains_nothing: Whether every sampler is within the budget.
+        forced_exploration_helps: Whether Theorem 3 applies.
+        theorem1_r: The most by which a sampler within the budget can divide the best arm's
+            probability, however sure the posterior is (Section 4).
+        theorem2_min_z: The posterior's mass on the wrong arms above which such a sampler can avoid
+            the best arm altogether (Section 5).
+        limit_wrong_probability: The worst probability of a wrong arm, once the posterior has found
+            the best arm.
+        limit_regret_per_step: That probability times `gap`.
+        max_wrong_probability: The worst probability of a wrong arm at the given `wrong_mass`.
+        max_regret_per_step: That probability times `gap`.
     """
 
     theorems: tuple[int, ...]
@@ -34,11 +49,20 @@ class Bound:
     max_regret_per_step: Decimal | None
 
     def to_json(self) -> dict[str, object]:
+        """Give the result as plain data.
+
+        Returns:
+            What `approxts bound --json` prints. Decimals are strings, which keep every digit.
+        """
         items = asdict(self).items()
         return {key: text(value) if isinstance(value, Decimal) else value for key, value in items}
 
     def explain(self) -> Iterator[str]:
-        """The result in plain words, a paragraph at a time."""
+        """Say the result in plain words.
+
+        Yields:
+            Each paragraph that `approxts bound` prints.
+        """
         if self.constrains_nothing:
             yield (
                 "This ε constrains nothing: for 0 < α < 1, D_α never exceeds 1/(α(1−α)), so any "
@@ -65,15 +89,18 @@ class Bound:
                 "Now, at the given mass on the wrong arms, the worst probability of a wrong arm is "
                 f"{text(self.max_wrong_probability)}{_cost(self.max_regret_per_step)}."
             )
-        yield (
-            "Theorem 3 applies, so forced exploration can help. Pull a uniform arm with "
-            "probability p_t, where p_t → 0 and Σ p_t = ∞, such as 1/√t: under the theorem's "
-            "assumptions, the regret is then sub-linear. `approxts schedule` finds how much to "
-            "force for a given bandit and horizon."
-            if self.forced_exploration_helps
-            else "Theorem 3 does not apply, and forced exploration cannot help the worst case: its "
-            "regret stays linear. A budget at some α ≤ 0 is needed for that."
-        )
+        if self.forced_exploration_helps:
+            yield (
+                "Theorem 3 applies, so forced exploration can help. Pull a uniform arm with "
+                "probability p_t, where p_t → 0 and Σ p_t = ∞, such as 1/√t: under the theorem's "
+                "assumptions, the regret is then sub-linear. `approxts schedule` finds how much to "
+                "force for a given bandit and horizon."
+            )
+        else:
+            yield (
+                "Theorem 3 does not apply, and forced exploration cannot help the worst case: its "
+                "regret stays linear. A budget at some α ≤ 0 is needed for that."
+            )
 
 
 def _cost(regret: Decimal | None) -> str:
@@ -81,53 +108,85 @@ def _cost(regret: Decimal | None) -> str:
 
 
 def bound(
-    alpha: Exact,
-    epsilon: Exact,
+    alpha: ExactNumber,
+    epsilon: ExactNumber,
     *,
-    wrong_mass: Exact | None = None,
-    gap: Exact | None = None,
+    wrong_mass: ExactNumber | None = None,
+    gap: ExactNumber | None = None,
     digits: int = USUAL_DIGITS,
 ) -> Bound:
-    """The worst that a sampler with D_α < ε can do.
+    """Find the worst that a sampler with D_α < ε can do (Sections 4 and 5).
 
-    `wrong_mass` is the posterior's mass on the wrong arms, and `gap` the cost of a wrong pull.
+    Every number is read exactly, as in `divergence`.
 
-    >>> bound(2, 0.1, gap=0.3, digits=4).limit_regret_per_step
-    Decimal('0.05000')
+    Args:
+        alpha: The order α, up to ±10⁶.
+        epsilon: The budget ε, which is positive and at most 10¹⁰⁰.
+        wrong_mass: The posterior's present mass on the wrong arms.
+        gap: The regret of one wrong pull.
+        digits: The number of significant digits, up to 1000.
+
+    Returns:
+        A `Bound`, whose numbers are right to within one unit in the last place.
+
+    Raises:
+        InputError: If a number cannot be read or is out of range, or a result is too large or
+            too small for a `Decimal`.
+
+    Example:
+        >>> import approxts
+        >>> approxts.bound(2, 0.1, gap=0.3, digits=4).limit_regret_per_step
+        Decimal('0.05000')
     """
-    order, budget = numbers.read_alpha(alpha), numbers.read("epsilon", epsilon)
+    order = numbers.read_alpha(alpha)
+    budget = numbers.read("epsilon", epsilon)
     mass = None if wrong_mass is None else numbers.read("wrong-mass", wrong_mass)
     cost = None if gap is None else numbers.read("gap", gap)
-    if not 0 < budget <= LARGEST_EPSILON:
-        raise InputError(
-            f"epsilon must be positive, and at most 1e100, not {numbers.brief(budget)}"
-        )
-    if mass is not None and not 0 <= mass <= 1:
-        raise InputError(f"wrong-mass must lie in [0, 1], not {numbers.brief(mass)}")
-    if cost is not None and cost < 0:
-        raise InputError(f"gap must not be negative, not {numbers.brief(cost)}")
+    _check_ranges(budget, mass, cost)
     bits = numbers.bits_for(digits, MOST_DIGITS)
 
-    def shown(value: arb | None, factor: fmpq | int | None = 1) -> Decimal | None:
-        if value is None or factor is None:
-            return None
-        if factor == 1:
-            return numbers.decimal(value, digits)
-        return numbers.decimal(enclose(lambda: value * factor, bits - 6), digits)
-
+    theorems = _theorems_that_apply(order)
     limit = ball_bounds.limit_wrong_probability(order, budget, bits)
-    now = None if mass is None else ball_bounds.max_wrong_probability(order, budget, mass, bits)
-    applies = {1: order > 0, 2: order < 1, 3: order <= 0}
+    present = None if mass is None else ball_bounds.max_wrong_probability(order, budget, mass, bits)
+    r = ball_bounds.theorem_1_r(order, budget, bits) if 1 in theorems else None
+    min_z = ball_bounds.theorem_2_min_z(order, budget, bits) if 2 in theorems else None
+
+    def rounded(ball: arb | None) -> Decimal | None:
+        return None if ball is None else numbers.decimal(ball, digits)
+
     return Bound(
-        theorems=tuple(number for number in applies if applies[number]),
+        theorems=theorems,
         constrains_nothing=ball_bounds.constrains_nothing(order, budget),
-        forced_exploration_helps=applies[3],
-        theorem1_r=shown(ball_bounds.theorem_1_r(order, budget, bits)) if applies[1] else None,
-        theorem2_min_z=shown(ball_bounds.theorem_2_min_z(order, budget, bits))
-        if applies[2]
-        else None,
+        forced_exploration_helps=3 in theorems,
+        theorem1_r=rounded(r),
+        theorem2_min_z=rounded(min_z),
         limit_wrong_probability=numbers.decimal(limit, digits),
-        limit_regret_per_step=shown(limit, cost),
-        max_wrong_probability=shown(now),
-        max_regret_per_step=shown(now, cost),
+        limit_regret_per_step=rounded(_regret(limit, cost, bits)),
+        max_wrong_probability=rounded(present),
+        max_regret_per_step=rounded(_regret(present, cost, bits)),
     )
+
+
+def _check_ranges(epsilon: fmpq, wrong_mass: fmpq | None, gap: fmpq | None) -> None:
+    if not 0 < epsilon <= LARGEST_EPSILON:
+        raise InputError(
+            f"epsilon must be positive, and at most 1e100, not {numbers.brief(epsilon)}"
+        )
+    if wrong_mass is not None and not 0 <= wrong_mass <= 1:
+        raise InputError(f"wrong-mass must lie in [0, 1], not {numbers.brief(wrong_mass)}")
+    if gap is not None and gap < 0:
+        raise InputError(f"gap must not be negative, not {numbers.brief(gap)}")
+
+
+def _theorems_that_apply(alpha: fmpq) -> tuple[int, ...]:
+    applies = {1: alpha > 0, 2: alpha < 1, 3: alpha <= 0}
+    return tuple(theorem for theorem in applies if applies[theorem])
+
+
+def _regret(wrong_probability: arb | None, gap: fmpq | None, bits: int) -> arb | None:
+    """The regret of one step, if both its factors are known."""
+    if wrong_probability is None or gap is None:
+        return None
+    if gap == 1:
+        return wrong_probability  # Multiplying would round it a second time.
+    return enclose(lambda: wrong_probability * gap, bits - PRODUCT_SLACK_BITS)
