@@ -17,18 +17,27 @@ GROUPS = {
     "From a blog post": ("blog post",),
 }
 OTHER_NOTES = {"errata": "errata", "README": "notation"}  # each one's page
+COQ_STATEMENTS = ("Theorems.v", "Definitions.v")
 
 AnyClaim = TypeVar("AnyClaim", bound=Claim)
 
 
 class Companion:
-    """A page is named by its address without `.html`. No claim's id has a `_` or a `/`."""
+    """The names, order and files of all that a site shows.
+
+    A page is named by its address without `.html`. No claim's id has a `_` or a `/`, so a page
+    whose name has one cannot clash with a claim's.
+    """
 
     def __init__(self, paper: Paper, results: Results) -> None:
-        self.paper, self.results = paper, results
+        self.paper = paper
+        self.results = results
         self.claims = {claim.id: claim for claim in results.claims}
-        found = {name: paper.note(name) for name in (*self.claims, *OTHER_NOTES)}
-        self.notes = {name: text for name, text in found.items() if text is not None}
+        self.notes: dict[str, str] = {}
+        for name in (*self.claims, *OTHER_NOTES):
+            text = paper.note(name)
+            if text is not None:
+                self.notes[name] = text
 
     def title(self, name: str) -> str:
         """The heading of a claim's note, or else its id."""
@@ -39,26 +48,30 @@ class Companion:
         return self.title(name).partition(": ")[0]
 
     def in_order(self, claims: Sequence[AnyClaim]) -> list[AnyClaim]:
+        """The claims in the paper's order, and then those that it does not place."""
         places = {name: place for place, name in enumerate(self.paper.order)}
         return sorted(claims, key=lambda claim: places.get(claim.id, len(places)))
 
     @cached_property
     def groups(self) -> dict[str, list[Finding]]:
+        """The run's claims, in order, under each heading that has any."""
         claims = self.in_order(self.results.claims)
-        groups = {
-            title: [claim for claim in claims if claim.origin in origins]
-            for title, origins in GROUPS.items()
-        }
-        return {title: members for title, members in groups.items() if members}
+        groups = {}
+        for title, origins in GROUPS.items():
+            members = [claim for claim in claims if claim.origin in origins]
+            if members:
+                groups[title] = members
+        return groups
 
     @cached_property
     def main(self) -> list[str]:
         """The ids of the paper's own main results, even of those that the run does not have."""
         declared = self.in_order([*self.paper.claims, *self.results.claims])
-        return list(dict.fromkeys(c.id for c in declared if c.main and c.origin != "cited"))
+        names = [claim.id for claim in declared if claim.main and claim.origin != "cited"]
+        return list(dict.fromkeys(names))
 
     def has_the_notes_steps(self, claim: Finding) -> bool:
-        """A results file may be of another version, whose steps are not the ones shown."""
+        """Whether the run checked the steps of this note, and not those of another version."""
         return claim.steps == read_steps(self.notes.get(claim.id, ""))
 
     def redirects(self, claim: Finding) -> dict[str, str]:
@@ -73,35 +86,47 @@ class Companion:
     @cached_property
     def guides(self) -> dict[str, Path]:
         """Each guide's file, by page. A README is named after its folder."""
-        return {
-            f"guides/{anchor(path.parent.name if path.stem == 'README' else path.stem)}": path
-            for path in (Path(each).resolve() for each in self.paper.guides)
-        }
+        guides = {}
+        for given in self.paper.guides:
+            path = Path(given).resolve()
+            name = path.parent.name if path.stem == "README" else path.stem
+            guides[f"guides/{anchor(name)}"] = path
+        return guides
 
     @cached_property
     def coq_files(self) -> dict[str, Path]:
         """The files that say what was proved, by page."""
-        folder = self.paper.proofs
-        paths = [Path(folder, name) for name in ("Theorems.v", "Definitions.v")] if folder else []
+        if not self.paper.proofs:
+            return {}
+        paths = [Path(self.paper.proofs, name) for name in COQ_STATEMENTS]
         return {f"coq/{path.stem}": path.resolve() for path in paths if path.is_file()}
 
     @cached_property
     def contents(self) -> dict[str, list[str]]:
         """The pages under each heading of the sidebar."""
-        reference = ["api_reference"] if self.paper.api else []
-        parts = {"Guides": [*self.guides, *reference]}
-        parts |= {title: [claim.id for claim in claims] for title, claims in self.groups.items()}
-        parts["Statements in Coq"] = [*self.coq_files]
+        parts = {"Guides": list(self.guides)}
+        if self.paper.api:
+            parts["Guides"].append("api_reference")
+        for title, claims in self.groups.items():
+            parts[title] = [claim.id for claim in claims]
+        parts["Statements in Coq"] = list(self.coq_files)
         return {title: pages for title, pages in parts.items() if pages}
 
     def formula_source(self, name: str) -> str:
-        sources = self.results.paper.formulas if self.results.paper else None
-        return (sources or {}).get(name, f"# The results file has no source for {name}.")
+        """The code of a formula that a check calls, as the run recorded it."""
+        record = self.results.paper
+        if record and record.formulas and name in record.formulas:
+            return record.formulas[name]
+        return f"# The results file has no source for {name}."
 
     def note_file(self, name: str) -> Path:
+        """Where the note of this name is, or would be."""
         return Path(self.paper.notes or "", f"{name}.md").resolve()
 
     @cached_property
     def page_of_file(self) -> dict[Path, str]:
-        notes = {self.note_file(name): OTHER_NOTES.get(name, name) for name in self.notes}
-        return notes | {path: page for page, path in (self.guides | self.coq_files).items()}
+        """The page that shows each note, guide and Coq file."""
+        pages = {self.note_file(name): OTHER_NOTES.get(name, name) for name in self.notes}
+        for page, path in (self.guides | self.coq_files).items():
+            pages[path] = page
+        return pages

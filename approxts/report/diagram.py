@@ -4,12 +4,16 @@ Each claim has a row. One that others rest on also has a vertical lane to itself
 of them. So no two claims' lines ever merge, and the picture is narrow enough for a phone.
 """
 
+from collections.abc import Collection
+from itertools import count
 from typing import NamedTuple
 
 from approxts.claims.verdicts.results import Finding, Results
 
 
 class Row(NamedTuple):
+    """A claim's row of the diagram. Lanes are numbered from the left."""
+
     claim: Finding
     starts: int | None  # the lane that it opens, if any claim rests on it
     uses: list[int]  # the lanes of the claims that it rests on
@@ -18,35 +22,48 @@ class Row(NamedTuple):
 
 
 def lay_out(results: Results) -> list[Row]:
+    """A row for each claim that rests on another, or that another rests on."""
     claims = _depth_first(results)
     last_user = {name: claim.id for claim in claims for name in claim.rests_on}
-    lanes: dict[str, int] = {}
+    open_lanes: dict[str, int] = {}  # by the claim that each belongs to
     rows = []
     for claim in claims:
-        uses = [lanes[name] for name in claim.rests_on]
-        free = min(set(range(len(lanes) + 1)) - set(lanes.values()))
-        ends = [lanes.pop(name) for name in {*claim.rests_on} if last_user[name] == claim.id]
-        starts = free if claim.id in last_user else None
+        uses = [open_lanes[name] for name in claim.rests_on]
+        starts = _first_free(open_lanes.values()) if claim.id in last_user else None
+        ends = []
+        for name in set(claim.rests_on):
+            if last_user[name] == claim.id:
+                ends.append(open_lanes.pop(name))
         if uses or starts is not None:
-            rows.append(Row(claim, starts, uses, sorted(ends), sorted(lanes.values())))
+            rows.append(Row(claim, starts, uses, sorted(ends), sorted(open_lanes.values())))
         if starts is not None:
-            lanes[claim.id] = starts
+            open_lanes[claim.id] = starts
     return rows
 
 
+def _first_free(taken: Collection[int]) -> int:
+    return next(lane for lane in count() if lane not in taken)
+
+
 def _depth_first(results: Results) -> list[Finding]:
-    """A claim comes as soon as it can, and one that nothing uses first, to close lanes early."""
+    """The claims in an order that closes lanes early.
+
+    A claim comes as soon after its foundations as it can. Among equals, one that nothing uses
+    comes first.
+    """
     used = {name for claim in results.claims for name in claim.rests_on}
     places: dict[str, int] = {}
 
     def urgency(claim: Finding) -> tuple[int, bool]:
-        return max((places[name] for name in claim.rests_on), default=-1), claim.id not in used
+        latest_foundation = max((places[name] for name in claim.rests_on), default=-1)
+        return latest_foundation, claim.id not in used
 
-    waiting = list(results.claims)
+    waiting = {claim.id: claim for claim in results.claims}
     placed: list[Finding] = []
     while waiting:
-        claim = max((each for each in waiting if places.keys() >= {*each.rests_on}), key=urgency)
-        places[claim.id] = len(placed)
-        placed.append(claim)
-        waiting = [each for each in waiting if each is not claim]
+        ready = [claim for claim in waiting.values() if set(claim.rests_on) <= places.keys()]
+        chosen = max(ready, key=urgency)
+        places[chosen.id] = len(placed)
+        placed.append(chosen)
+        del waiting[chosen.id]
     return placed

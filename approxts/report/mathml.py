@@ -7,27 +7,42 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-RELATIONS, SIGNS = set("=<>≤≥≠→∼"), set("+−")
-OPENING, CLOSING = set("([{⌈"), set(")]}⌉")
-ORDINARY, PRIMES = set("∞…"), set("′″")
-# In characters. A phone has room for about 30.
-SHORTEST_END, LONGEST_UNCUT, LONGEST_SUM, LONGEST_TERM = 4, 12, 20, 30
-ACTIVE_ATTRIBUTES = ("href", "style", "class")  # LaTeX can set these, and a formula needs none
+RELATIONS = set("=<>≤≥≠→∼")
+SIGNS = set("+−")
+OPENING = set("([{⌈")
+CLOSING = set(")]}⌉")
+ORDINARY = set("∞…")  # The converter takes these for operators, and TeX does not.
+PRIMES = set("′″")
+ACTIVE_ATTRIBUTES = ("href", "style", "class")  # LaTeX can set these, and a formula needs none.
+
+# Lengths are in characters. A phone has room for about 30.
+SHORTEST_END = 4
+LONGEST_UNCUT = 12
+LONGEST_SUM = 20
+LONGEST_TERM = 30
+
+# The spaces that TeX puts around an operator in the middle of a row.
+RELATION_SPACE = "0.278em"
+SIGN_SPACE = "0.222em"
 
 
 def mathml(latex: str, display: bool) -> str:
-    """Browsers break no line inside a <math>, so a long formula becomes several."""
+    """The HTML for a formula, or for its source if that cannot be read."""
     try:
-        parts = [_row(part) for part in _tidied(latex).split(r"\qquad")]
-    except Exception:  # the converter has no base class for its errors
+        rows = [_row(part) for part in _tidied(latex).split(r"\qquad")]
+    except Exception:  # The converter has no base class for its errors.
         return f"<code>{html.escape(latex)}</code>"
+    return "".join(_breakable(row, display) for row in rows)
+
+
+def _breakable(row: list[Element], display: bool) -> str:
+    """Browsers break no line inside a <math>, so a long row becomes several."""
     style = ' displaystyle="true"' if display else ""
-
-    def formula(row: list[Element]) -> str:
-        pieces = ("".join(tostring(each, "unicode") for each in piece) for piece in _pieces(row))
-        return "<wbr>".join(f"<math{style}><mrow>{piece}</mrow></math>" for piece in pieces)
-
-    return "".join(f'<span class="formula">{formula(row)}</span>' for row in parts)
+    formulas = []
+    for piece in _pieces(row):
+        content = "".join(tostring(element, encoding="unicode") for element in piece)
+        formulas.append(f"<math{style}><mrow>{content}</mrow></math>")
+    return f'<span class="formula">{"<wbr>".join(formulas)}</span>'
 
 
 def _tidied(latex: str) -> str:
@@ -40,7 +55,8 @@ def _tidied(latex: str) -> str:
 def _row(latex: str) -> list[Element]:
     [row] = convert_to_element(latex)
     for element in row.iter():
-        element.text = element.text and html.unescape(element.text)  # it holds references
+        if element.text:  # The converter writes symbols as character references.
+            element.text = html.unescape(element.text)
         for name in ACTIVE_ATTRIBUTES:
             element.attrib.pop(name, None)
     for element in row.iter():
@@ -57,7 +73,9 @@ def _set_as_tex_does(element: Element) -> None:
     elif element.tag == "mi" and re.fullmatch("[Γ-Ω]", text):
         element.attrib.setdefault("mathvariant", "normal")
     elif element.tag == "msup" and element[-1].text in PRIMES:
-        element.tag, element[-1].tag = "mrow", "mi"  # a prime is raised already
+        # A prime is raised already, so it needs no superscript.
+        element.tag = "mrow"
+        element[-1].tag = "mi"
 
 
 def _pieces(row: list[Element]) -> Iterator[list[Element]]:
@@ -67,28 +85,48 @@ def _pieces(row: list[Element]) -> Iterator[list[Element]]:
             yield from _cut(term, SIGNS, LONGEST_TERM, deepest=1)
 
 
-def _length(row: list[Element]) -> int:
-    return sum(len(text) for element in row for text in element.itertext())
-
-
 def _cut(
     row: list[Element], operators: set[str], longest: int, deepest: int = 0
 ) -> list[list[Element]]:
-    """Before words such as "for" and "exp", and after each operator within `deepest` brackets."""
+    """Cut a row that is over `longest` before its words, and after its `operators`.
+
+    An operator counts only if it is inside at most `deepest` brackets.
+    """
     if _length(row) <= longest:
         return [row]
     pieces: list[list[Element]] = [[]]
     depth = 0
     for index, element in enumerate(row):
-        text = "".join(element.itertext())
-        depth += sum((character in OPENING) - (character in CLOSING) for character in text)
-        is_word = text == "exp" or (element.tag == "mtext" and text.strip().isalpha())
-        if is_word and depth == 0:
+        text = _text(element)
+        depth += _brackets_opened(text)
+        if _is_word(element) and depth == 0:
             pieces.append([])
         pieces[-1].append(element)
-        is_between = len(pieces[-1]) > 1 and _length(row[index + 1 :]) >= SHORTEST_END
-        if element.tag == "mo" and text in operators and depth <= deepest and is_between:
-            space = "0.278em" if text in RELATIONS else "0.222em"  # as in the middle of a row
+
+        is_operator = element.tag == "mo" and text in operators and depth <= deepest
+        has_left_side = len(pieces[-1]) > 1
+        if is_operator and has_left_side and _length(row[index + 1 :]) >= SHORTEST_END:
+            space = RELATION_SPACE if text in RELATIONS else SIGN_SPACE
             element.attrib.update(form="infix", lspace=space, rspace=space)
             pieces.append([])
     return [piece for piece in pieces if piece]
+
+
+def _text(element: Element) -> str:
+    return "".join(element.itertext())
+
+
+def _length(row: list[Element]) -> int:
+    return sum(len(_text(element)) for element in row)
+
+
+def _brackets_opened(text: str) -> int:
+    opened = sum(map(text.count, OPENING))
+    closed = sum(map(text.count, CLOSING))
+    return opened - closed
+
+
+def _is_word(element: Element) -> bool:
+    """Whether it is a word such as "for" or "exp"."""
+    text = _text(element)
+    return text == "exp" or (element.tag == "mtext" and text.strip().isalpha())

@@ -4,8 +4,7 @@ It may be anyone's, so it gets no HTML, no directives and no roles, and loads no
 """
 
 import posixpath
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -20,6 +19,9 @@ from approxts.report.companion import Companion
 from approxts.report.markup import anchor, escaped
 
 PICTURES = (".png", ".svg", ".jpg", ".jpeg")
+EXTERNAL = ("https://", "http://", "mailto:")
+PUNCTUATION = (",", ".", ":", ";")
+HEADING_TOKENS = 3  # its opening, its text and its closing
 
 _MARKDOWN = (
     MarkdownIt("commonmark", {"html": False})
@@ -29,87 +31,106 @@ _MARKDOWN = (
 )
 
 
-class Reader:
-    """`pictures` gathers the files that the pages show, by the names that they use."""
+class NoteReader:
+    """Reads a site's notes. `pictures` gathers the files that they show, by name on the site."""
 
     def __init__(self, site: Companion) -> None:
         self.site = site
         self.pictures: dict[str, Path] = {}
 
     def read(self, text: str, file: Path, page: str) -> list[Token]:
-        """The tokens of `file`, for showing on `page`, without its title."""
+        """The tokens of `text`, which is from `file`, for showing on `page` without its title."""
         tokens = _MARKDOWN.parse(text)
         if tokens and tokens[0].tag == "h1":
-            del tokens[:3]
+            del tokens[:HEADING_TOKENS]
         for token in tokens:
             if token.tag == "h1":
                 token.tag = "h2"
-            elif token.type == "fence":  # a language, and never a directive
-                token.info = token.info.strip() if token.info.strip().isalnum() else "text"
+            elif token.type == "fence":
+                token.info = _language(token.info)
             elif token.children:
                 _keep_punctuation_with_formulas(token.children)
                 token.children = list(self._linked(token.children, file, page))
         return tokens
 
     def _linked(self, tokens: list[Token], file: Path, page: str) -> Iterator[Token]:
-        """A check's name is looked for in this note's claim, then in those linked just before."""
-        own = self.site.page_of_file.get(file, "")
-        linked: list[str] = []
-        link = None
+        """A paragraph's tokens, with its links, pictures and names of checks led to the site."""
+        own_page = self.site.page_of_file.get(file, "")
+        linked_pages: list[str] = []  # the latest first
+        is_in_link = False
         for token in tokens:
             if token.type == "link_open":
-                target, link = self._address(str(token.attrs["href"]), file, page)
-                linked.insert(0, target)
-                if link:
-                    yield _opening(link)
+                target, address = self._destination(str(token.attrs["href"]), file, page)
+                linked_pages.insert(0, target)
+                if address:  # A link to a file that has no page becomes plain text.
+                    is_in_link = True
+                    yield _link_opening(address)
             elif token.type == "link_close":
-                if link:
+                if is_in_link:
                     yield token
-                link = None
+                is_in_link = False
             elif token.type == "image":
                 yield self._picture(token, file)
-            elif token.type == "code_inline" and not link:
-                yield from self._mention(token, [own, *linked], page)
+            elif token.type == "code_inline" and not is_in_link:
+                yield from self._mention(token, [own_page, *linked_pages], page)
             else:
                 yield token
 
-    def _address(self, href: str, file: Path, page: str) -> tuple[str, str | None]:
-        """The page linked to, and the link. One to a file that has no page becomes plain text."""
-        if href.startswith(("https://", "http://", "mailto:")):
+    def _destination(self, href: str, file: Path, page: str) -> tuple[str, str]:
+        """The page that a link leads to, and its address from `page`. Each is "" if it has none."""
+        if href.startswith(EXTERNAL):
             return "", href
         path, _, fragment = href.partition("#")
-        target = self.site.page_of_file.get(_beside(file, path) if path else file)
-        return (target, _relative(page, target, fragment)) if target else ("", None)
+        linked_file = _beside(file, path) if path else file
+        target = self.site.page_of_file.get(linked_file)
+        if target is None:
+            return "", ""
+        return target, _relative(page, target, fragment)
 
-    def _mention(self, code: Token, claims: list[str], page: str) -> list[Token]:
-        for claim in filter(None, map(self.site.claims.get, claims)):
-            for check in claim.evidence:
+    def _mention(self, code: Token, candidates: list[str], page: str) -> list[Token]:
+        """Link a check's name to that check, in the first of the candidate claims that has it."""
+        for name in candidates:
+            if name not in self.site.claims:
+                continue
+            for check in self.site.claims[name].evidence:
                 if check.name == code.content:
-                    link = _opening(_relative(page, claim.id, anchor(check.name)))
-                    return [link, code, Token("link_close", "a", -1), *_warning(check)]
+                    opening = _link_opening(_relative(page, name, anchor(check.name)))
+                    closing = Token("link_close", tag="a", nesting=-1)
+                    return [opening, code, closing, *_warning(check)]
         return [code]
 
     def _picture(self, image: Token, file: Path) -> Token:
+        """Only a picture within the note's own folder is shown. Any other gives way to its text."""
+        folder = file.parent
         path = _beside(file, str(image.attrs["src"]))
-        if path.suffix in PICTURES and path.is_relative_to(file.parent) and path.is_file():
-            name = f"pictures/{anchor('-'.join(path.relative_to(file.parent.parent).parts))}"
-            self.pictures[name] = path
-            image.attrs["src"] = f"/{name}"
-            return image
-        return Token("text", "", 0, content=image.content)
+        if not (path.suffix in PICTURES and path.is_relative_to(folder) and path.is_file()):
+            return Token("text", tag="", nesting=0, content=image.content)
+        flat_name = "-".join(path.relative_to(folder.parent).parts)
+        name = f"pictures/{anchor(flat_name)}"
+        self.pictures[name] = path
+        image.attrs["src"] = f"/{name}"
+        return image
+
+
+def _language(fence_info: str) -> str:
+    """A fence may name a language, and never a directive."""
+    language = fence_info.strip()
+    return language if language.isalnum() else "text"
 
 
 def _beside(file: Path, href: str) -> Path:
-    return (file.parent / unquote(href).replace("\0", "")).resolve()
+    relative_path = unquote(href).replace("\0", "")
+    return (file.parent / relative_path).resolve()
 
 
 def _relative(page: str, target: str, fragment: str) -> str:
-    address = quote(posixpath.relpath(f"/{target}.html", posixpath.dirname(f"/{page}")))
+    folder = posixpath.dirname(f"/{page}")
+    address = quote(posixpath.relpath(f"/{target}.html", folder))
     return f"{address}#{fragment}" if fragment else address
 
 
-def _opening(href: str) -> Token:
-    return Token("link_open", "a", 1, attrs={"href": href})
+def _link_opening(href: str) -> Token:
+    return Token("link_open", tag="a", nesting=1, attrs={"href": href})
 
 
 def _warning(check: Check) -> list[Token]:
@@ -118,45 +139,13 @@ def _warning(check: Check) -> list[Token]:
         return []
     tone = check.status if check.status in ("failed", "undecided") else "unchecked"
     badge = f' <span class="badge {tone}">{escaped(check.status)}</span>'
-    return [Token("html_inline", "", 0, content=badge)]
+    return [Token("html_inline", tag="", nesting=0, content=badge)]
 
 
 def _keep_punctuation_with_formulas(tokens: list[Token]) -> None:
-    """Or a line could start with a full stop."""
+    """Move a mark that follows a formula into it, so that no line starts with a full stop."""
     for formula, text in pairwise(tokens):
-        if (
-            formula.type == "math_inline"
-            and text.type == "text"
-            and re.match("[,.:;]", text.content)
-        ):
+        follows_a_formula = formula.type == "math_inline" and text.type == "text"
+        if follows_a_formula and text.content.startswith(PUNCTUATION):
             formula.content += rf"\text{{{text.content[0]}}}"
             text.content = text.content[1:]
-
-
-def sections(tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:
-    """Each second-level section with its heading's text. What precedes the first has none."""
-    starts = [i for i, token in enumerate(tokens) if _opens_a_section(token)]
-    for start, end in pairwise([0, *starts, len(tokens)]):
-        if start < end:
-            heading = tokens[start + 1].content if _opens_a_section(tokens[start]) else ""
-            yield heading, tokens[start:end]
-
-
-def _opens_a_section(token: Token) -> bool:
-    return token.type == "heading_open" and token.tag == "h2" and token.level == 0
-
-
-def after_each_step(tokens: list[Token], addition: Callable[[int], list[Token]]) -> list[Token]:
-    """End each step of the proof with `addition(number)`. A proof with no list is one step."""
-    result, number = [], 0
-    for heading, section in sections(tokens):
-        for token in section:
-            is_numbered = token.markup in (".", ")") and token.level == 1
-            if heading == "Proof" and token.type == "list_item_close" and is_numbered:
-                number += 1
-                result += addition(number)
-            result.append(token)
-        if heading == "Proof" and not number:
-            number = 1
-            result += addition(number)
-    return result

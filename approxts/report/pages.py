@@ -1,9 +1,10 @@
 """Composing each page from our templates and the paper's notes, as Markdown tokens."""
 
-from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import jinja2
+from jinja2.runtime import Macro
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -17,7 +18,8 @@ from approxts.claims.verdicts.results import Finding
 from approxts.files import read_text
 from approxts.report import conclusions, diagram, markup
 from approxts.report.companion import OTHER_NOTES, Companion
-from approxts.report.notes import Reader, after_each_step, sections
+from approxts.report.notes import NoteReader
+from approxts.report.sections import after_each_step, nested, sections
 
 LEFT_OUT_OF_PRINT = ("Evidence", "In Coq")
 
@@ -25,58 +27,58 @@ _MYST = MarkdownIt("commonmark").enable("table").use(front_matter_plugin).use(at
 
 
 class Pages:
+    """The pages of one site. Once they are composed, `reader` knows the pictures that they show."""
+
     def __init__(self, site: Companion) -> None:
-        self.site, self.reader = site, Reader(site)
-        # Jinja's own escaping is for HTML alone, and would let Markdown through.
-        self.templates = jinja2.Environment(
-            loader=jinja2.PackageLoader("approxts.report"),
-            finalize=markup.escaped,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self.templates.filters.update(
-            anchor=markup.anchor, fenced=markup.fenced, with_scripts=markup.with_scripts
-        )
-        self.templates.globals.update(site=site, paper=site.paper, results=site.results)
-        self.templates.globals.update(say=conclusions, meanings=MEANINGS, bases=BASES)
-        for name, macro in vars(self.templates.get_template("parts.md").module).items():
-            if not name.startswith("_"):
-                self.templates.globals[name] = partial(_as_markup, macro)
+        self.site = site
+        self.reader = NoteReader(site)
+        self.templates = _templates(site)
 
     def all(self) -> dict[str, list[Token]]:
+        """Every page's tokens, by its name."""
         site = self.site
-        guides = {page: read_text(path, MOST_NOTE_BYTES) for page, path in site.guides.items()}
-        titles = {page: title_of(text) or site.guides[page].stem for page, text in guides.items()}
+        guide_titles = {page: _guide_title(path) for page, path in site.guides.items()}
         pages = {
-            "index": self._template("index", guides=titles),
+            "index": self._template("index", guides=guide_titles),
             "dependencies": self._template("dependencies", rows=diagram.lay_out(site.results)),
             "all_proofs": self._all_proofs(),
             "this_run": self._template("this_run", built_from=commit()),
         }
         for name, page in OTHER_NOTES.items():
             if name in site.notes:
-                opening = self._template("note", title=site.title(name), page=page)
-                pages[page] = opening + self._note(name, page)
+                pages[page] = self._note_page(name, page)
         for claim in site.results.claims:
-            pages[claim.id] = [
-                *self._template("claim_summary", claim=claim),
-                *self._proved_note(claim, claim.id),
-                *self._template("claim_evidence", claim=claim),
-            ]
-        for page, text in guides.items():
-            opening = self._template("note", title=titles[page], page=page)
-            pages[page] = opening + self.reader.read(text, site.guides[page], page)
+            pages[claim.id] = self._claim_page(claim)
+        for page, path in site.guides.items():
+            pages[page] = self._guide_page(path, guide_titles[page], page)
         for page, path in site.coq_files.items():
             code = read_text(path, MOST_NOTE_BYTES)
             pages[page] = self._template("coq_file", name=path.name, code=code)
         return pages
 
+    def _note_page(self, name: str, page: str) -> list[Token]:
+        opening = self._template("note", title=self.site.title(name), page=page)
+        return opening + self._note(name, page)
+
+    def _claim_page(self, claim: Finding) -> list[Token]:
+        return [
+            *self._template("claim_summary", claim=claim),
+            *self._proved_note(claim, page=claim.id),
+            *self._template("claim_evidence", claim=claim),
+        ]
+
+    def _guide_page(self, path: Path, title: str, page: str) -> list[Token]:
+        opening = self._template("note", title=title, page=page)
+        text = read_text(path, MOST_NOTE_BYTES)
+        return opening + self.reader.read(text, path, page)
+
     def _template(self, name: str, /, **context: object) -> list[Token]:
-        return _MYST.parse(self.templates.get_template(f"{name}.md").render(context))
+        template = self.templates.get_template(f"{name}.md")
+        return _MYST.parse(template.render(context))
 
     def _note(self, name: str, page: str) -> list[Token]:
-        return self.reader.read(self.site.notes.get(name, ""), self.site.note_file(name), page)
+        text = self.site.notes.get(name, "")
+        return self.reader.read(text, self.site.note_file(name), page)
 
     def _proved_note(self, claim: Finding, page: str) -> list[Token]:
         """A claim's note, with each step's evidence under it."""
@@ -89,25 +91,52 @@ class Pages:
         tokens = self._template("all_proofs")
         if "README" in self.site.notes:
             tokens += self._template("printed_note", name="README", claim=None)
-            tokens += _nested(self._note("README", "all_proofs"), "README")
+            tokens += nested(self._note("README", page="all_proofs"), "README")
         for claims in self.site.groups.values():
             for claim in claims:
-                tokens += self._template("printed_note", name=claim.id, claim=claim)
-                for heading, section in sections(self._proved_note(claim, "all_proofs")):
-                    if heading not in LEFT_OUT_OF_PRINT:
-                        tokens += _nested(section, claim.id)
+                tokens += self._printed_claim(claim)
+        return tokens
+
+    def _printed_claim(self, claim: Finding) -> list[Token]:
+        tokens = self._template("printed_note", name=claim.id, claim=claim)
+        for heading, section in sections(self._proved_note(claim, page="all_proofs")):
+            if heading not in LEFT_OUT_OF_PRINT:
+                tokens += nested(section, claim.id)
         return tokens
 
 
-def _as_markup(macro: Callable[..., str], *arguments: object) -> Markup:
-    """A macro has escaped its own values."""
+def _guide_title(path: Path) -> str:
+    return title_of(read_text(path, MOST_NOTE_BYTES)) or path.stem
+
+
+def _templates(site: Companion) -> jinja2.Environment:
+    """Our templates, in which every value is escaped, and the macros of parts.md are at hand."""
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("approxts.report"),
+        # Jinja's own escaping is for HTML alone, and would let Markdown through.
+        finalize=markup.escaped,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        anchor=markup.anchor, fenced=markup.fenced, with_scripts=markup.with_scripts
+    )
+    templates.globals.update(
+        site=site,
+        paper=site.paper,
+        results=site.results,
+        say=conclusions,
+        meanings=MEANINGS,
+        bases=BASES,
+    )
+    parts = templates.get_template("parts.md").module
+    for name, macro in vars(parts).items():
+        if isinstance(macro, Macro):
+            templates.globals[name] = partial(_as_markup, macro)
+    return templates
+
+
+def _as_markup(macro: Macro, *arguments: object) -> Markup:
+    """Call a macro, which escapes its own values, so that its result is not escaped again."""
     return Markup(macro(*arguments).strip())
-
-
-def _nested(tokens: list[Token], note: str) -> list[Token]:
-    """One level down, with anchors that differ from those of the page's other notes."""
-    for token in tokens:
-        if token.type == "heading_open":
-            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"
-            token.attrs["id"] = f"{note}--{token.attrs['id']}"
-    return tokens

@@ -17,17 +17,18 @@ from constructions.errors import InputError
 def write_site(
     paper: Paper, results: Results, folder: Path, progress: Callable[[int, int], None]
 ) -> None:
+    """Write the whole site into `folder`. `progress` is told the figures drawn, and their total."""
     shown = {name for claim in results.claims for name in claim.figures}
     figures = {name: figure for name, figure in paper.figures.items() if name in shown}
     if figures:
-        progress(0, len(figures))  # the pages take a while too
+        progress(0, len(figures))  # The pages take a while, so the bar appears before them.
     write_pages(paper, results, folder)
     (folder / "figures").mkdir(exist_ok=True)
     save_figures(figures, folder / "figures", progress)
 
 
 def write_pages(paper: Paper, results: Results, folder: Path) -> list[str]:
-    """Everything but the figures. Returns Sphinx's warnings, such as of a skipped heading level."""
+    """Write all but the figures. Return Sphinx's warnings, such as of a skipped heading level."""
     site = Companion(paper, results)
     if "search" in site.claims:
         raise InputError("a claim's id cannot be search, as the site's search page has that name")

@@ -2,10 +2,11 @@
 
 import re
 
-from approxts.claims.verdicts.judge import BASES, MEANINGS
+from approxts.claims.verdicts.judge import BASES, MEANINGS, UNSETTLED
 from approxts.claims.verdicts.results import Finding
 from approxts.report import conclusions
 from approxts.report.companion import Companion
+from approxts.report.conclusions import joined
 from approxts.report.markup import one_line
 
 EVIDENCE = {
@@ -15,68 +16,100 @@ EVIDENCE = {
     "numeric": "Two routes to a number agree, or a search finds no counterexample.",
     "simulated": "Monte Carlo estimates, with their intervals.",
 }
+HEADER = ("Claim", "Where", "Verdict", "Evidence", "Basis", "Statement")
 
 
 def opening(site: Companion) -> list[str]:
-    caveats = conclusions.alarm(site), conclusions.coq_caveat(site)
+    """The paragraphs before the table: what the run shows, and where it comes from."""
     return [
-        " ".join(filter(None, [conclusions.answer(site), *caveats])),
-        " ".join(filter(None, [conclusions.provenance(site), site.paper.citation, site.paper.url])),
+        joined(conclusions.answer(site), conclusions.alarm(site), conclusions.coq_caveat(site)),
+        joined(conclusions.provenance(site), site.paper.citation, site.paper.url),
     ]
 
 
 def closing(site: Companion) -> dict[str, list[str]]:
     """The paragraphs under each heading that follows the table."""
-    claims = site.results.claims
-    shown = {each for claim in claims for each in (claim.verdict, claim.basis, *claim.kinds)}
-    meanings: dict[str, dict] = {"Verdict": MEANINGS, "Basis": BASES, "Evidence": EVIDENCE}
-    cited = [claim.id for claim in claims if claim.origin == "cited"]
     parts = {
-        "Corrections": [
-            conclusions.errors_found(site),
-            *(f"{claim.id}: {check.correction}" for claim, check in conclusions.corrections(site)),
-        ],
-        "Taken on trust": [*site.paper.trusted, f"Cited: {', '.join(cited)}." if cited else ""],
-        "Key": [
-            *(
-                f"{column} “{word}”: {meaning}"
-                for column, words in meanings.items()
-                for word, meaning in words.items()
-                if word in shown
-            ),
-        ],
-        "Terms": [site.paper.terms],
+        "Corrections": _corrections(site),
+        "Taken on trust": _taken_on_trust(site),
+        "Key": _key(site),
+        "Terms": [site.paper.terms] if site.paper.terms else [],
     }
-    return {heading: [*filter(None, lines)] for heading, lines in parts.items() if any(lines)}
+    return {heading: lines for heading, lines in parts.items() if lines}
+
+
+def _corrections(site: Companion) -> list[str]:
+    lines = [conclusions.errors_found(site)]
+    for claim, check in conclusions.corrections(site):
+        lines.append(f"{claim.id}: {check.correction}")
+    return lines
+
+
+def _taken_on_trust(site: Companion) -> list[str]:
+    lines = [sentence for sentence in site.paper.trusted if sentence]
+    cited = [claim.id for claim in site.results.claims if claim.origin == "cited"]
+    if cited:
+        lines.append(f"Cited: {', '.join(cited)}.")
+    return lines
+
+
+def _key(site: Companion) -> list[str]:
+    """The meaning of each verdict, basis and kind of evidence that the table shows."""
+    shown: set[str | None] = set()
+    for claim in site.results.claims:
+        shown.update([claim.verdict, claim.basis, *claim.kinds])
+    columns: dict[str, dict] = {"Verdict": MEANINGS, "Basis": BASES, "Evidence": EVIDENCE}
+    lines = []
+    for column, meanings in columns.items():
+        for word, meaning in meanings.items():
+            if word in shown:
+                lines.append(f"{column} “{word}”: {meaning}")
+    return lines
 
 
 def basis_cell(site: Companion, claim: Finding) -> str:
+    """A claim's basis, and what that amounts to."""
     return f"{claim.basis or 'not recorded'}. {conclusions.support(site, claim)}"
 
 
 def evidence_cell(claim: Finding) -> str:
+    """The kinds of evidence that ran for a claim."""
     return ", ".join(claim.kinds) or "none"
 
 
 def verdict_cell(claim: Finding, stressed: str) -> str:
-    return stressed % claim.verdict if claim.verdict in conclusions.UNSETTLED else claim.verdict
-
-
-def _markdown(text: str) -> str:
-    escaped = re.sub(r"[\\|*_`<>~\[\]$&{}]", r"\\\g<0>", one_line(text))
-    return re.sub(r"^(\d*)([-+#=:.)])", r"\1\\\2", escaped)  # or it could open a list or a heading
+    """A claim's verdict. An unsettled one is put into the format `stressed`, such as "**%s**"."""
+    return stressed % claim.verdict if claim.verdict in UNSETTLED else claim.verdict
 
 
 def markdown_table(site: Companion) -> str:
-    header = ("Claim", "Where", "Verdict", "Evidence", "Basis", "Statement")
-    blocks = [f"# {_markdown(site.paper.title)}: verdicts", *map(_markdown, opening(site))]
+    """The text of `verdicts.md`."""
+    paragraphs = [f"# {_markdown(site.paper.title)}: verdicts"]
+    paragraphs += map(_markdown, opening(site))
     for group, claims in site.groups.items():
-        rows = [header, ("---",) * len(header)]
-        for claim in claims:
-            first = f"`{claim.id}`", _markdown(claim.where), verdict_cell(claim, "**%s**")
-            words = _markdown(basis_cell(site, claim)), _markdown(claim.statement)
-            rows.append((*first, evidence_cell(claim), *words))
-        blocks += [f"## {group}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
+        rows = [HEADER, ("---",) * len(HEADER)]
+        rows += [_cells(site, claim) for claim in claims]
+        paragraphs.append(f"## {group}")
+        paragraphs.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
     for heading, lines in closing(site).items():
-        blocks += [f"## {heading}", "\n".join(f"- {_markdown(line)}" for line in lines)]
-    return "\n\n".join(blocks) + "\n"
+        paragraphs.append(f"## {heading}")
+        paragraphs.append("\n".join(f"- {_markdown(line)}" for line in lines))
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _cells(site: Companion, claim: Finding) -> tuple[str, ...]:
+    return (
+        f"`{claim.id}`",
+        _markdown(claim.where),
+        verdict_cell(claim, stressed="**%s**"),
+        evidence_cell(claim),
+        _markdown(basis_cell(site, claim)),
+        _markdown(claim.statement),
+    )
+
+
+def _markdown(text: str) -> str:
+    """Text that stays text, escaped with backslashes so that the file is easy to read as it is."""
+    escaped = re.sub(r"[\\|*_`<>~\[\]$&{}]", r"\\\g<0>", one_line(text))
+    # At the start, these marks would open a list or a heading.
+    return re.sub(r"^(\d*)([-+#=:.)])", r"\1\\\2", escaped)

@@ -1,3 +1,5 @@
+"""A headless browser for the tests of the site."""
+
 import pytest
 from playwright.sync_api import sync_playwright
 

@@ -6,6 +6,7 @@ import pytest
 
 from approxts.claims.verdicts.reader import read_results
 from approxts.claims.verdicts.results import formal_proofs
+from approxts.report import conclusions
 from approxts.report.companion import Companion
 from approxts.report.latex import latex_table
 from approxts.report.site import write_pages
@@ -62,6 +63,17 @@ def test_both_tables_say_when_the_kernel_was_not_rerun():
     for table in (markdown_table(site), latex_table(site)):
         assert "whole statement (recorded, not rerun here)" in table
         assert "results are recorded, not rerun here" in table
+
+
+def test_void_evidence_is_blamed_only_where_a_claim_needs_it():
+    statuses = NO_COQ | {"simulated": "failed"}
+    site = Companion(PAPER, changed_run(statuses))
+    assert "gave void evidence" in conclusions.standing(site, "theorem-1")
+
+    proved = site.claims["theorem-1"]
+    proved.basis = "machine"
+    site.claims["divergence-family"].verdict = "undecided"
+    assert conclusions.standing(site, "theorem-1").startswith("is undecided: it rests on ")
 
 
 def test_a_failure_stands_out_on_every_page_and_in_print(tmp_path, page):
