@@ -39,7 +39,7 @@ def resident_megabytes(process: psutil.Process) -> float:
 
 
 def cost(checkout: Path, arguments: list[str], scratch: str) -> Cost:
-    """`scratch` holds the cache of compiled kernels, so a new one means a first run."""
+    """`scratch` holds the cache of compiled code, so a new one means a first run."""
     settings = {"PYTHONPATH": str(checkout), "XDG_CACHE_HOME": scratch}
     if "--prove" not in arguments:
         settings["PATH"] = ""  # which hides Coq

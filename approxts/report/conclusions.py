@@ -30,11 +30,11 @@ def joined(*sentences: str) -> str:
     return " ".join(sentence for sentence in sentences if sentence)
 
 
-def _main_verdicts(site: Companion) -> dict[str, str]:
-    verdicts: dict[str, str] = {}
+def _main_verdicts(site: Companion) -> wording.NamedVerdicts:
+    verdicts = []
     for name in site.main:
         claim = site.claims.get(name)
-        verdicts[site.label(name)] = claim.verdict if claim else "unchecked"
+        verdicts.append((site.label(name), claim.verdict if claim else "unchecked"))
     return verdicts
 
 

@@ -1,1 +1,1 @@
-"""How many mechanical mistakes in the mathematics turn a claim `failed`."""
+"""How many mechanical mistakes in the mathematics are caught, by verify/ or by tests/."""

@@ -1,4 +1,4 @@
-"""Try a seeded sample of mutants, and report the share of harmful ones that fail a claim."""
+"""Try a seeded sample of mutants, and report the share of harmful ones that are caught."""
 
 import argparse
 import hashlib
@@ -14,11 +14,16 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.mutants.population import Mutant, population
-from benchmarks.mutants.tracing import TRACE
-from benchmarks.mutants.trial import PYTEST, Outcome, try_mutant
+from benchmarks.mutants.trial import PYTEST, Outcome, environment_of, try_mutant
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = ("approxts", "constructions", "verify", "examples", "paper_notes")
+FOLDERS = ("approxts", "constructions", "verify", "tests", "benchmarks", "examples", "paper_notes")
+# What may catch a mutant: the paper's checks, and the tests of the code that is mutated.
+SUITES = {
+    "mathematics": ["verify", "tests/constructions"],
+    "simulator": ["tests/approxts/simulation"],
+}
+HARMLESS = Path(__file__).resolve().with_name("harmless.toml")
 TARGET = 0.95
 
 
@@ -29,6 +34,7 @@ def snapshot() -> Path:
         *(path for name in FOLDERS for path in (ROOT / name).rglob("*")),
     ]
     files = sorted(path for path in files if path.is_file() and "__pycache__" not in path.parts)
+    files.remove(HARMLESS)  # labelling a survivor must not discard the trials
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
     project = ROOT / "build" / "mutants" / digest / "project"
     for path in files:
@@ -39,12 +45,21 @@ def snapshot() -> Path:
 
 def traced(project: Path) -> dict[str, Any]:
     """The unmutated checks must pass, or a failure would say nothing about a mutant."""
-    if not (project.parent / TRACE).exists():
-        (project / "verify" / "recorded.json").unlink()  # differing from it does not count
-        command = [*PYTEST, "-p", "benchmarks.mutants.tracing", "verify"]
-        subprocess.run(command, cwd=project, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
-        (project / TRACE).rename(project.parent / TRACE)
-    return json.loads((project.parent / TRACE).read_text(encoding="utf-8"))
+
+    def trace_of(name: str) -> dict[str, Any]:
+        saved = project.parent / f"trace-{name}.json"
+        if not saved.exists():
+            unfinished = saved.with_suffix(".part")
+            plugin = ["-p", "benchmarks.mutants.tracing", f"--trace-file={unfinished}"]
+            command = [*PYTEST, *plugin, "-m", "not slow", *SUITES[name]]
+            subprocess.run(command, cwd=project, env=environment_of(project), check=True)
+            unfinished.rename(saved)
+        return json.loads(saved.read_text(encoding="utf-8"))
+
+    (project / "verify" / "recorded.json").unlink()  # differing from it does not count
+    with ThreadPoolExecutor(len(SUITES)) as pool:
+        traces = list(pool.map(trace_of, SUITES))
+    return {check: found for trace in traces for check, found in trace.items()}
 
 
 def outcomes(mutants: list[Mutant], project: Path) -> list[Outcome]:
@@ -64,20 +79,25 @@ def outcomes(mutants: list[Mutant], project: Path) -> list[Outcome]:
 
 def report(found: list[Outcome]) -> float:
     """A survivor counts as harmful unless harmless.toml gives a reason."""
-    listed = tomllib.loads(Path(__file__).with_name("harmless.toml").read_text(encoding="utf-8"))
+    listed = tomllib.loads(HARMLESS.read_text(encoding="utf-8"))
     reasons = {(each["file"], each["after"]): each["reason"] for each in listed["mutant"]}
     missed = 0
     for each in found:
-        if each.result in ("survived", "no verdict"):
-            reason = reasons.get((each.file, each.after))
-            missed += each.result == "survived" and not reason
-            remark = f", harmless: {reason}" if reason else ""
-            print(f"\n{each.file}: {each.result}{remark}\n  - {each.before}\n  + {each.after}")
+        if each.result not in ("survived", "no verdict"):
+            continue
+        reason = reasons.get((each.file, each.after))
+        if each.result == "survived" and not reason:
+            missed += 1
+        remark = f", harmless: {reason}" if reason else ""
+        print(f"\n{each.file}: {each.result}{remark}\n  - {each.before}\n  + {each.after}")
     tally = Counter(each.result for each in found)
-    caught = tally["refuted"] + tally["raised"]
+    caught = [each for each in found if each.result in ("refuted", "raised")]
+    by_verify = [each for each in caught if each.check.startswith("verify/")]
+    harmful = len(caught) + missed
     print("\n" + ", ".join(f"{count} {result}" for result, count in tally.most_common()))
-    print(f"Of the {caught + missed} that change a result, {caught} turn a claim failed.")
-    return caught / (caught + missed or 1)
+    print(f"Of the {harmful} that change a result, {len(caught)} are caught.")
+    print(f"verify/ alone catches {len(by_verify)}.")
+    return len(caught) / harmful if harmful else 1.0
 
 
 def main() -> None:

@@ -13,11 +13,11 @@ COMPILED = (
     "approxts/simulation/compiled/choice.py",
     "approxts/simulation/compiled/lanes.py",
     "approxts/simulation/compiled/rewards.py",
+    "approxts/simulation/compiled/stream.py",
     "approxts/simulation/compiled/tails.py",
+    "approxts/simulation/compiled/models/*.py",
     "approxts/simulation/loops/batches.py",
     "approxts/simulation/loops/compiled_loop.py",
-    "approxts/simulation/compiled/stream.py",
-    "approxts/simulation/compiled/models/*.py",
     "approxts/simulation/samplers/adversarial.py",
     "approxts/simulation/samplers/bayesian.py",
     "approxts/simulation/samplers/budget.py",
@@ -27,9 +27,12 @@ COMPILED = (
     "constructions/numerics/terms.py",
     "constructions/numerics/masses/one_arm.py",
 )
-# These read and refuse input, or guard a library's global precision. tests/ covers them.
+# These read and refuse input, or set a library's precision.
 NO_MATHEMATICS = {
-    f"constructions/{name}.py" for name in ("errors", "inputs", "listings", "precision")
+    "constructions/errors.py",
+    "constructions/numerics/inputs.py",
+    "constructions/numerics/listings.py",
+    "constructions/numerics/precision.py",
 }
 NOT_COMPILED = ("agent", "refusal", "EnsembleAgent", "WorstCaseAgent")
 

@@ -9,10 +9,12 @@ from typing import Any
 import coverage
 import pytest
 
-TRACE = "trace.json"
-
 _tracer = coverage.Coverage(data_file=None, source=["approxts", "constructions"])
 _checks: dict[str, dict[str, Any]] = {}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--trace-file", type=Path, help="where to write the trace")
 
 
 def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
@@ -28,11 +30,13 @@ def pytest_collection_finish() -> None:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     _tracer.switch_context(item.nodeid)
     start = time.monotonic()
-    yield
-    _checks[item.nodeid] = {"seconds": time.monotonic() - start, "lines": {}}
+    try:
+        yield
+    finally:
+        _checks[item.nodeid] = {"seconds": time.monotonic() - start, "lines": {}}
 
 
-def pytest_sessionfinish() -> None:
+def pytest_sessionfinish(session: pytest.Session) -> None:
     _tracer.stop()
     data = _tracer.get_data()
     for path in data.measured_files():
@@ -40,4 +44,4 @@ def pytest_sessionfinish() -> None:
         for line, contexts in data.contexts_by_lineno(path).items():
             for check in filter(None, contexts):
                 _checks[check]["lines"].setdefault(file, []).append(line)
-    Path(TRACE).write_text(json.dumps(_checks), encoding="utf-8")
+    session.config.option.trace_file.write_text(json.dumps(_checks), encoding="utf-8")

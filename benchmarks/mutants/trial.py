@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -19,11 +20,19 @@ PATIENCE = 1.5
 GRACE_SECONDS = 40
 OF_COMPILED_CODE = (
     "verify/test_simulator.py",
-    "tests/approxts/simulation/compiled/test_pieces.py",
-    "tests/approxts/simulation/compiled/test_extremes.py",
-    "tests/approxts/simulation/test_picks.py",
-    "tests/constructions/numerics/test_masses.py",
+    "tests/approxts/simulation/compiled/",
+    "tests/approxts/simulation/loops/",
+    "tests/approxts/simulation/samplers/",
 )
+
+
+def environment_of(project: Path) -> dict[str, str]:
+    """A copy has its own cache of compiled code, so that mutants do not crowd out the user's."""
+    return os.environ | {
+        "PYTHONPATH": str(project),
+        "XDG_CACHE_HOME": str(project / "cache"),
+        "OPENBLAS_NUM_THREADS": "1",
+    }
 
 
 class Outcome(NamedTuple):
@@ -66,7 +75,8 @@ def _statement(source: str, line: int) -> tuple[range, bool]:
 
 def _lines(node: ast.stmt) -> range:
     first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-    return range(first, (node.end_lineno or first) + 1)
+    last = node.end_lineno or first
+    return range(first, last + 1)
 
 
 def try_mutant(mutant: Mutant, project: Path, trace: dict[str, Any]) -> Outcome:
@@ -84,7 +94,9 @@ def try_mutant(mutant: Mutant, project: Path, trace: dict[str, Any]) -> Outcome:
         limit = PATIENCE * max(trace[check]["seconds"] for check in checks) + GRACE_SECONDS
         hang = ["-o", f"faulthandler_timeout={limit}", "-o", "faulthandler_exit_on_timeout=true"]
         command = [*PYTEST, *hang, "-p", "benchmarks.mutants.first_failure", "-x", *checks]
-        finished = subprocess.run(command, cwd=copy, capture_output=True, check=False)
+        finished = subprocess.run(
+            command, cwd=copy, env=environment_of(copy), capture_output=True, check=False
+        )
         if finished.returncode == 0:
             return survived
         if not (copy / FAILURE).exists():
