@@ -1,7 +1,8 @@
 """Compiled code, kept between runs in the user's cache folder.
 
-The cache only ever saves time. If it cannot be read or written, or an entry is damaged, the code
-is compiled afresh.
+numba's own cache misses an edit to a function that the cached one calls, so this one is keyed by
+`fingerprint`. It only ever saves time. If it cannot be read or written, or an entry is damaged,
+the code is compiled afresh.
 """
 
 import hashlib
@@ -29,28 +30,34 @@ SEAL_BYTES = hashlib.sha256().digest_size
 
 
 def cache_folder() -> Path:
-    return platformdirs.user_cache_path("approxts", appauthor=False) / "kernels"
+    """The folder that holds a file for each compiled function."""
+    return platformdirs.user_cache_path("approxts", appauthor=False) / "compiled"
 
 
 def keep_on_disk(dispatcher: Dispatcher) -> Dispatcher:
+    """Give a numba function this cache in place of numba's own."""
+    # The public `cache=True` lets us choose where entries go, but not what their key covers.
     dispatcher._cache = _Cache(dispatcher)
     return dispatcher
 
 
 class _Cache(NullCache):
-    """numba asks this before it compiles the dispatcher's function, and tells it afterwards."""
+    """numba asks this before it compiles the dispatcher's function, and tells it afterwards.
+
+    `_reduce` and `_rebuild` are numba's only way to save and load machine code. The public way,
+    pickling the function, saves its bytecode and compiles it again.
+    """
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
 
     def load_overload(self, sig: object, target_context: BaseContext) -> CompileResult | None:
+        """The code that was saved for these argument types, or None to have it compiled."""
         try:
-            path = self._path(sig)
-            content = path.read_bytes()
+            payload = _read_entry(self._path(sig))
         except (OSError, Opaque):
             return None
-        seal, payload = content[:SEAL_BYTES], content[SEAL_BYTES:]
-        if seal != _seal(path, payload):
+        if payload is None:
             return None
         target_context.refresh()
         try:
@@ -59,26 +66,47 @@ class _Cache(NullCache):
             return None
 
     def save_overload(self, sig: object, cres: CompileResult) -> None:
+        """Save freshly compiled code, if that is safe and possible."""
         if cres.library.has_dynamic_globals:  # it holds an address in this process
             return
         with suppress(OSError, Opaque):
-            path, payload = self._path(sig), serialize.dumps(cres._reduce())
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            scratch = path.with_name(uuid.uuid4().hex)
-            scratch.write_bytes(_seal(path, payload) + payload)
-            scratch.replace(path)
-            newest_first = sorted(path.parent.iterdir(), key=os.path.getmtime, reverse=True)
-            for old in newest_first[MOST_ENTRIES:]:
-                old.unlink()
+            path = self._path(sig)
+            _write_entry(path, serialize.dumps(cres._reduce()))
+            _delete_oldest_entries(path.parent)
 
     def _path(self, signature: object) -> Path:
-        versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+        versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
         processor = self.dispatcher.targetctx.codegen().magic_tuple()
         settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
         key = fingerprint(self.dispatcher.py_func, signature, versions, processor, settings)
         return cache_folder() / key
 
 
+def _read_entry(path: Path) -> bytes | None:
+    """The entry's payload, or None if it is damaged."""
+    content = path.read_bytes()
+    seal = content[:SEAL_BYTES]
+    payload = content[SEAL_BYTES:]
+    return payload if seal == _seal(path, payload) else None
+
+
+def _write_entry(path: Path, payload: bytes) -> None:
+    """Write all of it or nothing, even if the disk fills or another process writes it too."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    scratch = path.with_name(uuid.uuid4().hex)
+    try:
+        scratch.write_bytes(_seal(path, payload) + payload)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _delete_oldest_entries(folder: Path) -> None:
+    newest_first = sorted(folder.iterdir(), key=os.path.getmtime, reverse=True)
+    for old in newest_first[MOST_ENTRIES:]:
+        old.unlink()
+
+
 def _seal(path: Path, payload: bytes) -> bytes:
-    """Damaged machine code would crash, or run and be wrong. So would another entry's."""
+    """A checksum of an entry and its name, since damaged or misplaced machine code could run."""
     return hashlib.sha256(path.name.encode() + payload).digest()

@@ -7,25 +7,37 @@ from constructions.numerics.inputs import Array
 
 @inlined
 def uniform_index(size: int, stream: Stream) -> int:
+    """An index below `size`, each as likely as the others."""
     return int(uniform(stream) * size)
 
 
 @subroutine
 def largest(values: Array, stream: Stream) -> int:
     """The index of the largest value, with ties broken uniformly."""
-    top = other = values[0]  # two running maxima overlap in the processor
+    # Two running maxima take turns, so that the processor can work on both at once.
+    top = other = values[0]
     for index in range(len(values)):
-        top, other = other, values[index] if values[index] > top else top
-    top, best, ties = max(top, other), 0, 0
+        larger = values[index] if values[index] > top else top
+        top = other
+        other = larger
+    top = max(top, other)
+
+    # Sums need no branch, and the sum of a single leader's index is that index.
+    index_sum = 0
+    leaders = 0
     for index in range(len(values)):
-        best, ties = best + index * (values[index] == top), ties + (values[index] == top)
-    if ties > 1:
-        best = -1
-        for _ in range(1 + uniform_index(ties, stream)):
-            best += 1
-            while values[best] != top:
-                best += 1
-    return best
+        if values[index] == top:
+            index_sum += index
+            leaders += 1
+    if leaders <= 1:
+        return index_sum
+
+    chosen = -1
+    for _ in range(1 + uniform_index(leaders, stream)):
+        chosen += 1
+        while values[chosen] != top:
+            chosen += 1
+    return chosen
 
 
 @inlined
@@ -34,8 +46,10 @@ def weighted_index(weights: Array, stream: Stream) -> int:
     total = 0.0
     for weight in weights:
         total += weight
-    remaining, chosen = uniform(stream) * total, 0
+    remaining = uniform(stream) * total
+    chosen = 0
     for index in range(len(weights)):
         if weights[index] > 0 and remaining >= 0:
-            remaining, chosen = remaining - weights[index], index
+            remaining -= weights[index]
+            chosen = index
     return chosen

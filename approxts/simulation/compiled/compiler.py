@@ -1,12 +1,14 @@
-"""How kernels are compiled.
+"""The decorators that make a Python function a routine, which compiled code can call.
 
-A kernel stays a plain Python function, which compiled code can also call. So with
+A routine is marked `inlined` or `subroutine`, and is compiled as part of each `entry_point` that
+reaches it. It must not allocate. It stays a plain Python function too, so with
 NUMBA_DISABLE_JIT=1 the whole loop runs in Python, and can be stepped through.
 """
 
 import inspect
 import uuid
 from collections.abc import Callable
+from types import ModuleType
 from typing import ParamSpec, TypeVar
 
 import numba
@@ -21,12 +23,12 @@ from constructions.numerics.masses import one_arm
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# Routines never allocate, so reference counting, which would double a step's cost, is off.
-# `_nrt` is private to numba, which is why pyproject.toml bounds its version.
 _OPTIONS = {
+    # Routines never allocate, so reference counting, which would double a step's cost, is off.
+    # numba has no public option for that, which is one reason why pyproject.toml bounds it.
     "_nrt": False,
-    "error_model": "numpy",
-    "fastmath": {"contract"},
+    "error_model": "numpy",  # a division by zero gives an infinity or NaN, and needs no test
+    "fastmath": {"contract"},  # a product and a sum may be fused, and nothing is reordered
     "no_cfunc_wrapper": True,
 }
 
@@ -44,11 +46,11 @@ def subroutine(function: Callable[Arguments, Result]) -> Callable[Arguments, Res
 def entry_point(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Compile `function` for Python to call, without the GIL, and keep it between runs."""
     if numba.config.DISABLE_JIT:
-        return np.errstate(all="ignore")(
-            function
-        )  # compiled arithmetic wraps and overflows quietly
+        # Compiled arithmetic wraps around and overflows without a warning.
+        return np.errstate(all="ignore")(function)
     _prepare(function, forceinline=False)
-    return keep_on_disk(numba.njit(**_OPTIONS, nogil=True)(function))
+    dispatcher = numba.njit(**_OPTIONS, nogil=True)(function)
+    return keep_on_disk(dispatcher)
 
 
 def _register(
@@ -68,7 +70,13 @@ def _prepare(function: Callable[..., object], forceinline: bool) -> None:
         function.__qualname__ += f"_{uuid.uuid4().hex}"
 
 
-for _module in (terms, one_arm):
-    for _, _function in inspect.getmembers(_module, inspect.isfunction):
-        if _function.__module__ == _module.__name__:
-            subroutine(_function)
+def _register_all(module: ModuleType) -> None:
+    """Make a subroutine of every function that `module` defines."""
+    for _, function in inspect.getmembers(module, inspect.isfunction):
+        if function.__module__ == module.__name__:
+            subroutine(function)
+
+
+# The models call these, which cannot mark themselves: `constructions` does not import numba.
+_register_all(terms)
+_register_all(one_arm)

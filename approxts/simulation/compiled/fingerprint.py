@@ -1,8 +1,8 @@
 """A digest of everything that goes into a compiled function.
 
-numba's own cache looks at one file, so it misses an edit to a kernel that the function calls. This
-follows every call. It takes each source file, and also the bytecode and constants as they are in
-memory, since a file can change after it was imported.
+numba's own cache looks at one file, so it misses an edit to a routine that the function calls.
+This follows every call. It takes each source file, and also the bytecode and constants as they are
+in memory, since a file can change after it was imported.
 """
 
 import hashlib
@@ -24,17 +24,21 @@ class Opaque(Exception):
 
 
 def fingerprint(*values: object) -> str:
+    """A digest of the values and of all that they reach. It raises `Opaque` if it cannot tell."""
     digest = hashlib.sha256()
-    for part in _parts(values, []):
-        digest.update(hashlib.sha256(part if isinstance(part, bytes) else part.encode()).digest())
+    for part in _parts(values, seen=[]):
+        encoded = part if isinstance(part, bytes) else part.encode()
+        digest.update(hashlib.sha256(encoded).digest())
     return digest.hexdigest()
 
 
 def _parts(value: object, seen: list[FunctionType]) -> Iterator[str | bytes]:
+    """Pieces that together determine `value`. The functions in `seen` are not followed again."""
     if isinstance(value, str | bytes | int | float | np.generic | ir.Type | None) or value is ...:
         yield f"{value!s} of {type(value)}"
     elif isinstance(value, np.ndarray):
-        yield from (f"{value.dtype} {value.shape}", value.tobytes())
+        yield f"{value.dtype} {value.shape}"
+        yield value.tobytes()
     elif isinstance(value, tuple | list):
         yield f"{len(value)} items {getattr(value, '_fields', '')}"
         for item in value:
@@ -44,7 +48,7 @@ def _parts(value: object, seen: list[FunctionType]) -> Iterator[str | bytes]:
     elif isinstance(value, types.Type):
         yield value.name
     elif isinstance(value, CodeType):
-        signature = value.co_argcount, value.co_varnames, value.co_freevars
+        signature = (value.co_argcount, value.co_varnames, value.co_freevars)
         yield from _parts((signature, value.co_code, value.co_consts, value.co_names), seen)
     elif _is_from_a_library(value):
         yield f"{getattr(value, '__module__', '')} {getattr(value, '__name__', '')}"
@@ -59,8 +63,10 @@ def _parts(value: object, seen: list[FunctionType]) -> Iterator[str | bytes]:
 def _is_from_a_library(value: object) -> bool:
     if isinstance(value, ModuleType):
         return value.__name__.partition(".")[0] in LIBRARIES
-    named = inspect.isroutine(value) or isinstance(value, type | np.ufunc)
-    return named and getattr(value, "__module__", "numpy").partition(".")[0] in LIBRARIES
+    if inspect.isroutine(value) or isinstance(value, type | np.ufunc):
+        module = getattr(value, "__module__", "numpy")  # a ufunc may not name its module
+        return module.partition(".")[0] in LIBRARIES
+    return False
 
 
 def _function_parts(function: FunctionType, seen: list[FunctionType]) -> Iterator[str | bytes]:
@@ -75,13 +81,18 @@ def _function_parts(function: FunctionType, seen: list[FunctionType]) -> Iterato
     names = sorted(_names(function.__code__))
     used = [function.__globals__[name] for name in names if name in function.__globals__]
     used += [cell.cell_contents for cell in function.__closure__ or ()]
-    own = function.__code__, function.__defaults__, list(vars(function).items())
-    yield from _parts((own, [_members(each, names) for each in used]), seen)
+    own = (function.__code__, function.__defaults__, list(vars(function).items()))
+    reached = [_members(each, names) for each in used]
+    yield from _parts((own, reached), seen)
 
 
 def _names(code: CodeType) -> set[str]:
-    inner = (_names(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
+    """The globals and attributes that the code names, also in the functions nested in it."""
+    names = set(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            names |= _names(constant)
+    return names
 
 
 def _members(value: object, names: list[str]) -> object:

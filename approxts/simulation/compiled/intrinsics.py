@@ -1,4 +1,7 @@
-"""Functions that compiled code replaces with hand-written LLVM. Their Python is their meaning."""
+"""Functions that compiled code replaces with hand-written LLVM.
+
+The Python body of each says what it means, and is what runs when the compiler is off.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
@@ -15,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., object])
 Values: TypeAlias = Sequence[ir.Value]
 Emitter: TypeAlias = Callable[[BaseContext, ir.IRBuilder, Signature, Values], ir.Value | None]
 
+ENTRY_BYTES = 8
+
 
 def lowered(typer: Callable[..., object], emit: Emitter) -> Callable[[Function], Function]:
     """When compiled, `typer` gives the function's result type or signature, and `emit` its code."""
@@ -22,7 +27,7 @@ def lowered(typer: Callable[..., object], emit: Emitter) -> Callable[[Function],
     def register(function: Function) -> Function:
         extending.type_callable(function)(lambda context: typer)
         extending.lower_builtin(function, types.VarArg(types.Any))(emit)
-        vars(function)["lowering"] = typer, emit  # so that its fingerprint has them
+        vars(function)["lowering"] = (typer, emit)  # so that its fingerprint has them
         return function
 
     return register
@@ -32,7 +37,9 @@ def _emit_unlikely(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, arguments: Values
 ) -> ir.Value:
     bit = ir.IntType(1)
-    expect = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit] * 2))
+    expect = builder.module.declare_intrinsic(
+        "llvm.expect", [bit], ir.FunctionType(bit, [bit, bit])
+    )
     return builder.call(expect, [arguments[0], bit(0)])
 
 
@@ -50,8 +57,11 @@ def _type_stack_matrix(like: types.Array, rows: types.Type, columns: types.Type)
 def _emit_stack_matrix(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, arguments: Values
 ) -> ir.Value:
-    kind, (rows, columns) = signature.return_type, (n.literal_value for n in signature.args[1:])
-    entry, whole = context.get_value_type(kind.dtype), context.get_value_type(types.intp)
+    kind = signature.return_type
+    rows = signature.args[1].literal_value
+    columns = signature.args[2].literal_value
+    entry = context.get_value_type(kind.dtype)
+    whole = context.get_value_type(types.intp)
     with builder.goto_entry_block():  # numba's own helper would write zeros at every call
         storage = builder.alloca(ir.ArrayType(entry, rows * columns))
     matrix = context.make_array(kind)(context, builder)
@@ -59,11 +69,11 @@ def _emit_stack_matrix(
         matrix,
         data=builder.bitcast(storage, entry.as_pointer()),
         shape=[whole(rows), whole(columns)],
-        strides=[whole(8 * columns), whole(8)],
-        itemsize=8,
+        strides=[whole(ENTRY_BYTES * columns), whole(ENTRY_BYTES)],
+        itemsize=ENTRY_BYTES,
         meminfo=None,
     )
-    return matrix._getvalue()
+    return matrix._getvalue()  # numba has no public name for the value of a structure
 
 
 @lowered(_type_stack_matrix, _emit_stack_matrix)

@@ -23,7 +23,7 @@ class GaussianRoutines(NamedTuple):
     # (state, draw, stream): the best arm under that draw
     best_arm: Callable[[State, Array, Stream], int]
     # (state, draw, arm, reward): move `draw` as the last update would have, given that reward.
-    # Call it straight after that update, before any other kernel reads the state.
+    # Call it straight after that update, before any other routine reads the state.
     follow: Callable[[State, Array, int, float], None]
     # (state, arm): the standard deviation of its rewards
     noise_sd: Callable[[State, int], float]
@@ -31,7 +31,10 @@ class GaussianRoutines(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Model(Generic[Belief]):
-    """One posterior's kernels. No field has a default, so mypy names any that a new model omits."""
+    """One posterior's routines, which work on its `State`.
+
+    No field has a default, so mypy names any that a new model omits.
+    """
 
     posterior: type[Belief]
     # Which posteriors of that class it is for, and their state. These two run in Python.
@@ -39,19 +42,20 @@ class Model(Generic[Belief]):
     pack: Callable[[Belief], State]
     # (state, arm, reward, weight): Bayes' rule in place, with the likelihood raised to `weight`
     update: Callable[[State, int, float, float], None]
-    # Exact Thompson sampling
+    # (state, stream): the best arm of a draw from the posterior, which is exact Thompson sampling
     draw_arm: DrawArm
     # (state, arm): a quick upper bound on log(1 − Π̄(arm)). A closer one is faster; 0 will do.
     log_not_best_at_most: Callable[[State, int], float]
 
     # The rest are abilities. A sampler that needs one which is None runs on the reference loop.
 
-    # The best arm of a draw from the mean-field approximation
+    # (state, stream): the best arm of a draw from the mean-field approximation
     draw_mean_field_arm: DrawArm | None
     # (state, arm, other): log Π(M_arm > M_other), where a tie has no mass
     log_beats: Callable[[State, int, int], float] | None
     # (state, arm): log Π̄(arm), up to a constant that all arms share
     log_best: Callable[[State, int], float] | None
+    # What the samplers `scaled` and `ensemble` need
     gaussian: GaussianRoutines | None
     # The state's rows, if it has a column for each arm and two arms should be held in registers
     rows_in_registers: int | None

@@ -7,6 +7,7 @@ from approxts.simulation.bandits.rewards import BernoulliRewards, GaussianReward
 from approxts.simulation.compiled.compiler import inlined
 from approxts.simulation.compiled.stream import Stream, normal, uniform
 
+# (law, mean, stream): one reward
 DrawReward: TypeAlias = Callable[[Any, float, Stream], float]
 
 
@@ -17,7 +18,7 @@ def _draw_gaussian(law: GaussianRewards, mean: float, stream: Stream) -> float:
 
 @inlined
 def _draw_bernoulli(law: BernoulliRewards, mean: float, stream: Stream) -> float:
-    return 1.0 * (uniform(stream) < mean)
+    return 1.0 if uniform(stream) < mean else 0.0
 
 
 DRAW_REWARD: dict[type[RewardLaw], DrawReward] = {

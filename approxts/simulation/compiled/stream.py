@@ -15,18 +15,23 @@ from approxts.simulation.compiled.compiler import inlined, subroutine
 from approxts.simulation.compiled.intrinsics import stack_matrix, unlikely
 from constructions.numerics.inputs import Array
 
-Stream: TypeAlias = NDArray[np.uint64]
+Stream: TypeAlias = NDArray[np.uint64]  # the generator's state, which each draw advances
+STREAM_WORDS = 4
 
-LAYERS = 1024
+LAYER_BITS = 10
+LAYERS = 2**LAYER_BITS
 # The base layer's edge for which LAYERS layers of equal area end exactly at the peak.
 TAIL = 4.038849846109504
 
 
 def stream_from(rng: np.random.Generator) -> Stream:
-    return np.random.SFC64(rng.integers(2**63, size=4)).state["state"]["state"]
+    """A new stream, seeded from `rng`."""
+    seed = rng.integers(2**63, size=STREAM_WORDS)
+    return np.random.SFC64(seed).state["state"]["state"]
 
 
 def _layer_edges() -> Array:
+    """The half-width of each layer of the ziggurat, from the base up to the peak."""
     height = math.exp(-(TAIL**2) / 2)
     area = TAIL * height + math.sqrt(2 * math.pi) * ndtr(-TAIL)
     edges = [area / height, TAIL]
@@ -37,17 +42,26 @@ def _layer_edges() -> Array:
 
 
 EDGES = _layer_edges()
-HEIGHTS, SCALES = np.exp(-(EDGES**2) / 2), EDGES * 2.0**-53
+HEIGHTS = np.exp(-(EDGES**2) / 2)
+SCALES = EDGES * 2.0**-53  # from a signed integer of 54 bits to a place in each layer
 
 
 @inlined
 def copy_stream(target: Stream, source: Stream) -> None:
-    target[0], target[1], target[2], target[3] = source[0], source[1], source[2], source[3]
+    """Set `target` to the state of `source`."""
+    target[0] = source[0]
+    target[1] = source[1]
+    target[2] = source[2]
+    target[3] = source[3]
 
 
 @inlined
 def next_bits(stream: Stream) -> np.uint64:
-    a, b, c, count = stream[0], stream[1], stream[2], stream[3]
+    """The next 64 random bits."""
+    a = stream[0]
+    b = stream[1]
+    c = stream[2]
+    count = stream[3]
     bits = a + b + count
     stream[0] = b ^ (b >> np.uint64(11))
     stream[1] = c + (c << np.uint64(3))
@@ -58,27 +72,31 @@ def next_bits(stream: Stream) -> np.uint64:
 
 @inlined
 def uniform(stream: Stream) -> float:
+    """A uniform draw from [0, 1), made of the top 53 bits."""
     return np.int64(next_bits(stream) >> np.uint64(11)) * 2.0**-53
 
 
 @inlined
 def exponential(stream: Stream) -> float:
+    """An exponential draw with mean 1."""
     return -math.log(1 - uniform(stream))
 
 
 @inlined
 def _candidate(stream: Stream) -> tuple[int, float]:
-    """The low ten bits choose a layer, and the rest a signed place in it."""
+    """The lowest bits choose a layer, and the rest a signed place in it."""
     bits = np.int64(next_bits(stream))
     layer = bits & (LAYERS - 1)
-    return int(layer), (bits >> 10) * SCALES[layer]
+    return int(layer), (bits >> LAYER_BITS) * SCALES[layer]
 
 
 @inlined
 def normal(stream: Stream) -> float:
+    """A standard normal draw."""
     layer, x = _candidate(stream)
     if unlikely(abs(x) >= EDGES[layer + 1]):
-        lent = stack_matrix(stream, 1, 4)[0]  # a stream that a subroutine sees must live in memory
+        # A subroutine's argument must be in memory, so a copy lets `stream` stay in registers.
+        lent = stack_matrix(stream, 1, STREAM_WORDS)[0]
         copy_stream(lent, stream)
         x = _normal_at_edge(lent, layer, x)
         copy_stream(stream, lent)
@@ -87,7 +105,9 @@ def normal(stream: Stream) -> float:
 
 @inlined
 def fill_with_normals(values: Array, scale: float, stream: Stream) -> None:
-    local = stack_matrix(stream, 1, 4)[0]  # no store to `values` can alias it
+    """Fill `values` with normal draws of mean 0 and standard deviation `scale`."""
+    # No store to `values` can alias a local copy, so it stays in registers.
+    local = stack_matrix(stream, 1, STREAM_WORDS)[0]
     copy_stream(local, stream)
     for index in range(len(values)):
         values[index] = scale * normal(local)
@@ -96,11 +116,13 @@ def fill_with_normals(values: Array, scale: float, stream: Stream) -> None:
 
 @subroutine
 def _normal_at_edge(stream: Stream, layer: int, x: float) -> float:
+    """Finish a draw whose candidate lies beyond the layer above, so may be outside the curve."""
     while abs(x) >= EDGES[layer + 1]:
-        while layer == 0:
-            excess = exponential(stream) / TAIL
-            if 2 * exponential(stream) > excess * excess:
-                return math.copysign(TAIL + excess, x)
+        if layer == 0:
+            while True:  # Marsaglia's method for the tail
+                excess = exponential(stream) / TAIL
+                if 2 * exponential(stream) > excess * excess:
+                    return math.copysign(TAIL + excess, x)
         height = HEIGHTS[layer] + uniform(stream) * (HEIGHTS[layer + 1] - HEIGHTS[layer])
         if height < math.exp(-x * x / 2):
             break

@@ -11,17 +11,22 @@ from approxts.simulation.compiled.compiler import inlined
 from approxts.simulation.compiled.lanes import aligned_copy
 from constructions.numerics.inputs import Array
 
+# The rows of a matrix with a column for each pool.
 COUNT, MEAN_REWARD, ROWS = range(3)
 POOLS_PER_ARM = 2
 
 
 def empty_pools(arms: int) -> Array:
+    """The pools of that many arms, with no pull in them."""
     return aligned_copy(np.zeros((ROWS, POOLS_PER_ARM * arms)))
 
 
 @inlined
 def hold(pools: Array, arm: int, reward: float) -> None:
-    pool = POOLS_PER_ARM * arm + (reward == 1)
+    """Add a pull to its pool."""
+    pool = POOLS_PER_ARM * arm
+    if reward == 1:
+        pool += 1
     pools[COUNT, pool] += 1
     pools[MEAN_REWARD, pool] += (reward - pools[MEAN_REWARD, pool]) / pools[COUNT, pool]
 
@@ -29,6 +34,15 @@ def hold(pools: Array, arm: int, reward: float) -> None:
 @inlined
 def take(pools: Array, pool: int) -> tuple[int, float, float]:
     """Empty a pool, and return its arm, its mean reward and its number of pulls."""
-    reward, pulls = pools[MEAN_REWARD, pool], pools[COUNT, pool]
-    pools[MEAN_REWARD, pool] = pools[COUNT, pool] = 0.0
+    reward = pools[MEAN_REWARD, pool]
+    pulls = pools[COUNT, pool]
+    pools[MEAN_REWARD, pool] = 0.0
+    pools[COUNT, pool] = 0.0
     return pool // POOLS_PER_ARM, reward, pulls
+
+
+@inlined
+def discard(pools: Array) -> None:
+    """Empty every pool."""
+    for pool in range(pools.shape[1]):
+        take(pools, pool)

@@ -6,7 +6,7 @@ depend on the workers or on the other policies.
 
 import functools
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
@@ -17,14 +17,22 @@ from numpy.typing import NDArray
 from approxts.simulation.compiled.stream import stream_from
 from approxts.simulation.experiments.experiment import Experiment
 from approxts.simulation.experiments.policy import Policy
-from approxts.simulation.loops.compiled_loop import Stop, can_compile, run_compiled
+from approxts.simulation.loops.compiled_loop import Stop, can_compile, new_stop, run_compiled
 from approxts.simulation.loops.plain_loop import run_reference
-from approxts.simulation.loops.pools import open_pool
 from approxts.simulation.loops.records import Records
+from approxts.simulation.loops.workers import open_workers
 
-# Enough arm-steps to hide a block's start-up, and few enough to balance the workers.
-COMPILED_WORK, PYTHON_WORK = 2**21, 2**12
+# A block's runs × steps × arms: enough to hide its start-up, and few enough to balance the workers.
+COMPILED_WORK = 2**21
+PYTHON_WORK = 2**12
 MOST_BLOCK_RUNS = 1000
+
+# Enough that one slow block leaves no worker idle, and few enough that their results fit in memory.
+BLOCKS_AHEAD_PER_WORKER = 4
+
+# The keys of a block's two random streams. Every policy meets the same instances.
+INSTANCES_STREAM = 0
+PLAY_STREAM = 1
 
 Summary = TypeVar("Summary")
 
@@ -35,29 +43,37 @@ class Job:
 
     experiment: Experiment
     policy: Policy
-    steps: NDArray[np.int64]
-    keep_pulls: bool = False
-    reference: bool = False
+    steps: NDArray[np.int64]  # after which each run is recorded
+    keep_pulls: bool = False  # whether to record each arm's pulls and total reward too
+    reference: bool = False  # whether to use the plain loop even where there is a compiled one
 
     @functools.cached_property
     def in_python(self) -> bool:
+        """Whether it runs on the plain loop."""
         prior = self.experiment.environment.example
         return self.reference or not can_compile(self.policy.sampler, prior)
 
-    def first_runs(self) -> range:
+    def block_size(self) -> int:
+        """The number of runs in each block but the last."""
         work = PYTHON_WORK if self.in_python else COMPILED_WORK
-        size = work // (self.experiment.horizon * self.experiment.environment.arms)
-        return range(0, self.experiment.runs, min(max(size, 1), MOST_BLOCK_RUNS))
+        work_per_run = self.experiment.horizon * self.experiment.environment.arms
+        return min(max(work // work_per_run, 1), MOST_BLOCK_RUNS)
+
+    def first_runs(self) -> range:
+        """The number of each block's first run."""
+        return range(0, self.experiment.runs, self.block_size())
 
     def run_block(self, first: int, stop: Stop) -> Records:
+        """Play the block whose first run is number `first`."""
         environment = self.experiment.environment
-        runs = min(self.first_runs().step, self.experiment.runs - first)
-        instances, rng = (generator(self.experiment.seed, first, key) for key in (0, 1))
+        runs = min(self.block_size(), self.experiment.runs - first)
+        instances_rng = generator(self.experiment.seed, first, INSTANCES_STREAM)
+        rng = generator(self.experiment.seed, first, PLAY_STREAM)
         stream = None if self.in_python else stream_from(rng)
-        records = Records.empty(self.steps, runs, environment.arms if self.keep_pulls else 0)
+        records = Records.empty(self.steps, runs, arms=environment.arms if self.keep_pulls else 0)
         records.regret.fill(0)  # a stopped block is still summarised
         done = 0
-        for problem, truths in environment.instances(runs, instances):
+        for problem, truths in environment.instances(runs, instances_rng):
             if stop[0]:
                 break
             rows = records.rows(done, len(truths))
@@ -70,6 +86,7 @@ class Job:
 
 
 def generator(seed: int, *stream: int) -> np.random.Generator:
+    """A generator that is independent of those with the same seed and other `stream` keys."""
     return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=stream)))
 
 
@@ -80,21 +97,34 @@ def map_blocks(
     scheduler: str | None = None,
 ) -> Generator[tuple[int, Summary], None, None]:
     """Each block's reduced records, in order, with the index of its job."""
-    blocks = ((job, first) for job in jobs if not job.in_python for first in job.first_runs())
-    with open_pool(workers, scheduler) as pool:
-        started: deque[Callable[[], Summary]] = deque()
+    waiting = _compiled_tasks(jobs, reduce)
+    started: deque[Callable[[], Summary]] = deque()
+    with open_workers(workers, scheduler) as team:
         for index, job in enumerate(jobs):
             for first in job.first_runs():
-                # Enough ahead that one slow block leaves no worker idle, and no more, for memory.
-                for block in islice(blocks, max(0, 4 * pool.size - len(started))):
-                    started.append(pool.submit(functools.partial(_reduced, *block, reduce)))
-                if job.in_python:  # users' code stays in this thread: it need not be thread-safe
-                    yield index, _reduced(job, first, reduce, np.zeros(1, bool))
+                room = max(0, BLOCKS_AHEAD_PER_WORKER * team.size - len(started))
+                for task in islice(waiting, room):
+                    started.append(team.submit(task))
+                if job.in_python:
+                    # A user's class need not be thread-safe, so it stays in this thread.
+                    yield index, _reduced_block(job, first, reduce, new_stop())
                 else:
-                    yield index, started.popleft()()
+                    wait_for_oldest = started.popleft()
+                    yield index, wait_for_oldest()
 
 
-def _reduced(job: Job, first: int, reduce: Callable[[Records], Summary], stop: Stop) -> Summary:
+def _compiled_tasks(
+    jobs: Sequence[Job], reduce: Callable[[Records], Summary]
+) -> Iterator[Callable[[Stop], Summary]]:
+    for job in jobs:
+        if not job.in_python:
+            for first in job.first_runs():
+                yield functools.partial(_reduced_block, job, first, reduce)
+
+
+def _reduced_block(
+    job: Job, first: int, reduce: Callable[[Records], Summary], stop: Stop
+) -> Summary:
     return reduce(job.run_block(first, stop))
 
 
@@ -102,11 +132,13 @@ def trace(
     experiments: Sequence[Experiment], steps: Sequence[int], reference: bool = False
 ) -> list[Records]:
     """For each policy of each experiment, every run at each of a few increasing `steps`."""
-    at = np.array(steps, dtype=np.int64)
+    recorded_steps = np.array(steps, dtype=np.int64)
     jobs = [
-        Job(each, policy, at, True, reference) for each in experiments for policy in each.policies
+        Job(experiment, policy, recorded_steps, keep_pulls=True, reference=reference)
+        for experiment in experiments
+        for policy in experiment.policies
     ]
     blocks: list[list[Records]] = [[] for _ in jobs]
-    for index, block in map_blocks(jobs, lambda records: records):
+    for index, block in map_blocks(jobs, reduce=lambda records: records):
         blocks[index].append(block)
     return [Records.joined(each) for each in blocks]

@@ -1,4 +1,8 @@
-"""The compiled loop. It is specialised to a model and a sampler, and knows neither."""
+"""The compiled loop, which plays the same game as `plain_loop.py`.
+
+`_build_loop` specialises it to one model, one sampler and one reward law. It reaches them only
+through their routines, so a new one needs no change here.
+"""
 
 import functools
 import math
@@ -18,24 +22,33 @@ from approxts.simulation.compiled.lanes import aligned_copy
 from approxts.simulation.compiled.model import State
 from approxts.simulation.compiled.models import AnyModel, model_of
 from approxts.simulation.compiled.rewards import DRAW_REWARD, DrawReward
-from approxts.simulation.compiled.stream import Stream, copy_stream, uniform
+from approxts.simulation.compiled.stream import STREAM_WORDS, Stream, copy_stream, uniform
 from approxts.simulation.experiments.policy import Policy
-from approxts.simulation.loops.batches import empty_pools, hold, take
+from approxts.simulation.loops.batches import discard, empty_pools, hold, take
 from approxts.simulation.loops.records import Records
 from approxts.simulation.samplers.base import AnyRun, Routines, Run, Sampler
 from constructions.numerics.inputs import Array
 from constructions.posteriors import Posterior
 
-PLAIN, APPROXIMATE_SAMPLE, APPROXIMATE_UPDATE = range(3)
+# Compiled code knows a policy's mode by its place in MODES.
 MODES = ("approximate", "approximate-sample", "approximate-update")
-PULLS, TOTALS = range(2)  # the rows of a run's tally
-# A step's work can grow as the square of the arms, so with many it checks after every step.
+APPROXIMATE, APPROXIMATE_SAMPLE, APPROXIMATE_UPDATE = range(len(MODES))
+
+# The rows of a run's tally, which has a column for each arm.
+PULLS, TOTALS, TALLY_ROWS = range(3)
+
+# A step's work is counted as the square of the number of arms.
 WORK_BETWEEN_STOP_CHECKS = 4096
 
+_NO_POOLS = empty_pools(arms=0)
+
+# Without it, threads that start together would each build and compile a loop of their own.
 _building = threading.Lock()
 
 
 class Rules(NamedTuple):
+    """A policy's schedule of forced pulls, its mode and its batch, as numbers."""
+
     rate: float
     decay: float
     last_factor: float  # max(1, log T) if the schedule has that factor, or else 1
@@ -44,41 +57,86 @@ class Rules(NamedTuple):
     batch: int
 
 
-Stop: TypeAlias = NDArray[np.bool_]  # setting its one entry ends the work early
-Loop: TypeAlias = Callable[
-    [AnyRun, State, Array, Array, RewardLaw, Rules, Array, Array, Records, Stream, Stop], None
+class Setup(NamedTuple):
+    """What the runs start from. The loop only reads it."""
+
+    prior: State
+    memory: Array  # the sampler's
+    truths: Array  # runs × arms: the true means
+    law: RewardLaw
+
+
+class Workspace(NamedTuple):
+    """The matrices that the loop overwrites in each run, since it cannot allocate any."""
+
+    tally: Array  # each arm's pulls and total reward
+    pools: Array  # the pulls that are held back until their batch ends
+
+
+Stop: TypeAlias = NDArray[np.bool_]
+Loop: TypeAlias = Callable[[AnyRun, Setup, Rules, Workspace, Records, Stream, Stop], None]
+Step: TypeAlias = Callable[
+    [AnyRun, bool, int, RewardLaw, Array, Array, Stream], tuple[int, int, float]
 ]
 
 
+def new_stop() -> Stop:
+    """A flag that compiled code can read. Setting its one entry ends the work early."""
+    return np.zeros(1, dtype=bool)
+
+
 def can_compile(sampler: Sampler, prior: Posterior) -> bool:
+    """Whether the prior has a compiled model, and the sampler has routines for that model."""
     model = model_of(prior)
-    return model is not None and _kernels(type(sampler), model, prior.arms == 2) is not None
+    return model is not None and _routines(type(sampler), model, prior.arms == 2) is not None
 
 
 def run_compiled(
     policy: Policy, problem: Problem, truths: Array, records: Records, stream: Stream, stop: Stop
 ) -> None:
-    """Fill `records`, one row for each of `truths`."""
-    model, sampler, schedule = model_of(problem.prior), policy.sampler, policy.exploration
+    """Play one run for each row of `truths`, and fill that row of `records`."""
+    model = model_of(problem.prior)
     assert model is not None
-    law, two_arms, batched = problem.reward_law, problem.arms == 2, policy.batch > 1
+    prior = model.pack(problem.prior)
+    memory = policy.sampler.memory(prior, problem.prior)
+    setup = Setup(prior, memory, truths, problem.reward_law)
+    run = Run(
+        state=aligned_copy(prior),
+        memory=aligned_copy(memory),
+        parameters=policy.sampler.parameters(),
+        gaps=np.empty(problem.arms),
+    )
+    rules = _rules_of(policy, horizon=records.steps[-1])
+    tally = aligned_copy(np.zeros((TALLY_ROWS, problem.arms)))
+    pools = empty_pools(problem.arms) if policy.batch > 1 else _NO_POOLS
+    loop = _loop_for(policy, problem, model)
+    loop(run, setup, rules, Workspace(tally, pools), records, stream, stop)
+
+
+def _rules_of(policy: Policy, horizon: int) -> Rules:
+    schedule = policy.exploration
+    return Rules(
+        rate=schedule.rate,
+        decay=schedule.decay,
+        last_factor=schedule.factor(horizon),
+        last_forced_step=schedule.until if schedule.rate > 0 else 0,
+        mode=MODES.index(policy.mode),
+        batch=policy.batch,
+    )
+
+
+def _loop_for(policy: Policy, problem: Problem, model: AnyModel) -> Loop:
+    two_arms = problem.arms == 2
+    batched = policy.batch > 1
+    register_rows = model.rows_in_registers if two_arms and not batched else None
+    draw_reward = DRAW_REWARD[type(problem.reward_law)]
     with _building:
-        kernels = _kernels(type(sampler), model, two_arms)
-        rows = model.rows_in_registers if two_arms and not batched else None
-        loop = _build(model, kernels, DRAW_REWARD[type(law)], rows, batched)
-    state = model.pack(problem.prior)
-    memory = sampler.memory(state, problem.prior)
-    gaps, tally = np.empty(problem.arms), aligned_copy(np.zeros((2, problem.arms)))
-    run = Run(aligned_copy(state), aligned_copy(memory), sampler.parameters(), gaps)
-    last_forced_step = schedule.until if schedule.rate > 0 else 0
-    last_factor, mode = schedule.factor(records.steps[-1]), MODES.index(policy.mode)
-    rules = Rules(schedule.rate, schedule.decay, last_factor, last_forced_step, mode, policy.batch)
-    pools = empty_pools(problem.arms) if batched else tally  # which is then unused
-    loop(run, state, memory, truths, law, rules, tally, pools, records, stream, stop)
+        routines = _routines(type(policy.sampler), model, two_arms)
+        return _build_loop(model, routines, draw_reward, register_rows, batched)
 
 
 @functools.cache
-def _kernels(sampler: type[Sampler], model: AnyModel, two_arms: bool) -> Routines | None:
+def _routines(sampler: type[Sampler], model: AnyModel, two_arms: bool) -> Routines | None:
     return sampler.routines(model, two_arms)
 
 
@@ -91,125 +149,177 @@ def _copy(target: Array, source: Array) -> None:
 
 @subroutine
 def _begin(gaps: Array, means: Array, tally: Array) -> None:
+    """Work out a new run's gaps, and clear its tally."""
     best = -np.inf
     for mean in means:
         best = max(best, mean)
     for arm in range(len(means)):
-        gaps[arm], tally[PULLS, arm], tally[TOTALS, arm] = best - means[arm], 0.0, 0.0
+        gaps[arm] = best - means[arm]
+        tally[PULLS, arm] = 0.0
+        tally[TOTALS, arm] = 0.0
 
 
-@subroutine
-def _record(pulls: Array, totals: Array, tally: Array) -> None:
-    for arm in range(len(pulls)):
-        pulls[arm], totals[arm] = tally[PULLS, arm], tally[TOTALS, arm]
+@inlined
+def _is_forced(rules: Rules, t: int, ceiling: float, stream: Stream) -> tuple[bool, float]:
+    """Whether step `t` is forced, and a new `ceiling`.
+
+    The ceiling is at least every later chance p_t, so a draw above it needs no power of t.
+    """
+    forced = False
+    if t <= rules.last_forced_step:
+        u = uniform(stream)
+        if unlikely(u < ceiling):
+            chance = rules.rate * t**-rules.decay
+            ceiling = chance * rules.last_factor
+            if rules.last_factor > 1:
+                chance *= max(1.0, math.log(t))
+            forced = u < chance
+    return forced, ceiling
+
+
+@inlined
+def _record(records: Records, row: int, column: int, regret: float, tally: Array) -> None:
+    records.regret[row, column] = regret
+    if unlikely(records.pulls.size > 0):
+        for arm in range(tally.shape[1]):
+            records.pulls[row, column, arm] = tally[PULLS, arm]
+            records.totals[row, column, arm] = tally[TOTALS, arm]
 
 
 @functools.cache
-def _build(
+def _build_loop(
     model: AnyModel,
-    kernels: Routines,
+    routines: Routines,
     draw_reward: DrawReward,
-    rows_in_registers: int | None,
+    register_rows: int | None,
     batched: bool,
 ) -> Loop:
-    """`batched` is a constant to the compiler, so a loop without batches has none of their code."""
-    choose, start, learn = kernels.choose, kernels.start, kernels.learn
-    draw_arm, update = model.draw_arm, model.update
-    in_registers, rows = rows_in_registers is not None, rows_in_registers or 0
+    """Each argument is a constant to the compiler, which drops the branches that it rules out."""
+    in_registers = register_rows is not None
+    rows = register_rows or 0
+    start = routines.start
+    step = _build_step(model, routines, draw_reward, in_registers, batched)
+    refresh = _build_refresh(model, routines)
+
+    @entry_point
+    def loop(
+        run: AnyRun,
+        setup: Setup,
+        rules: Rules,
+        workspace: Workspace,
+        records: Records,
+        saved_stream: Stream,
+        stop: Stop,
+    ) -> None:
+        # No other store can alias a local matrix, so the compiler can keep it in registers.
+        stream = stack_matrix(saved_stream, 1, STREAM_WORDS)[0]
+        copy_stream(stream, saved_stream)
+        if in_registers:
+            run = Run(stack_matrix(setup.prior, rows, 2), run.memory, run.parameters, run.gaps)
+        tally, pools = workspace
+        keeps_pulls = records.pulls.size > 0
+        steps_between_checks = max(1, WORK_BETWEEN_STOP_CHECKS // len(run.gaps) ** 2)
+
+        for row in range(len(setup.truths)):
+            means = setup.truths[row]
+            _begin(run.gaps, means, tally)
+            _copy(run.state, setup.prior)
+            _copy(run.memory, setup.memory)
+            if batched:
+                discard(pools)  # the last run may have ended inside a batch
+            start(run, stream)
+
+            t = 0
+            regret = 0.0
+            ceiling = math.inf
+            batch_end = rules.batch
+            column = 0
+            while column < len(records.steps) and not stop[0]:
+                pause = min(records.steps[column], t + steps_between_checks)
+                while t < pause:
+                    t += 1
+                    forced, ceiling = _is_forced(rules, t, ceiling, stream)
+                    scored, pulled, reward = step(
+                        run, forced, rules.mode, setup.law, means, pools, stream
+                    )
+                    regret += run.gaps[np.uint64(scored)]
+                    if unlikely(keeps_pulls):
+                        tally[PULLS, pulled] += 1
+                        tally[TOTALS, pulled] += reward
+                    if batched and t == batch_end:
+                        refresh(run, pools, stream)
+                        batch_end += rules.batch
+                if t == records.steps[column]:
+                    _record(records, row, column, regret, tally)
+                    column += 1
+        copy_stream(saved_stream, stream)
+
+    return loop
+
+
+def _build_step(
+    model: AnyModel, routines: Routines, draw_reward: DrawReward, in_registers: bool, batched: bool
+) -> Step:
+    choose = routines.choose
+    learn = routines.learn
+    draw_arm = model.draw_arm
+    update = model.update
 
     @inlined
-    def pick(run: AnyRun, mode: int, stream: Stream) -> tuple[int, int]:
-        """The arm that is scored and the arm that is pulled."""
-        arm = choose(run, stream)
-        if unlikely(mode != PLAIN):
-            exact = draw_arm(run.state, stream)
-            return (arm, exact) if mode == APPROXIMATE_SAMPLE else (exact, arm)
-        return arm, arm
-
-    @inlined
-    def pull(run: AnyRun, arm: int, means: Array, law: RewardLaw, stream: Stream) -> float:
+    def pull(run: AnyRun, arm: int, law: RewardLaw, means: Array, stream: Stream) -> float:
+        """Draw the arm's reward, and learn from it at once."""
         reward = draw_reward(law, means[arm], stream)
         update(run.state, arm, reward, 1.0)
         learn(run, arm, reward, 1.0, stream)
         return reward
 
     @inlined
+    def step(
+        run: AnyRun,
+        forced: bool,
+        mode: int,
+        law: RewardLaw,
+        means: Array,
+        pools: Array,
+        stream: Stream,
+    ) -> tuple[int, int, float]:
+        """Play one step. Give the arm that is scored, the arm that is pulled, and its reward."""
+        if forced:
+            scored = pulled = uniform_index(len(means), stream)
+        else:
+            scored = pulled = choose(run, stream)
+            if unlikely(mode != APPROXIMATE):
+                exact = draw_arm(run.state, stream)
+                if mode == APPROXIMATE_SAMPLE:
+                    pulled = exact
+                else:
+                    scored = exact
+        if batched:
+            reward = draw_reward(law, means[pulled], stream)
+            hold(pools, pulled, reward)
+        elif not in_registers:
+            reward = pull(run, pulled, law, means, stream)
+        # The state stays in registers only while every index into it is a constant.
+        elif pulled == 0:
+            reward = pull(run, 0, law, means, stream)
+        else:
+            reward = pull(run, 1, law, means, stream)
+        return scored, pulled, reward
+
+    return step
+
+
+def _build_refresh(model: AnyModel, routines: Routines) -> Callable[[AnyRun, Array, Stream], None]:
+    learn = routines.learn
+    update = model.update
+
+    @inlined
     def refresh(run: AnyRun, pools: Array, stream: Stream) -> None:
+        """End a batch: learn from every pull that was held back."""
         for pool in range(pools.shape[1]):
             arm, reward, pulls = take(pools, pool)
             if pulls:
                 update(run.state, arm, reward, pulls)
                 learn(run, arm, reward, pulls, stream)
 
-    @entry_point
-    def loop(
-        run: AnyRun,
-        prior: State,
-        memory: Array,
-        truths: Array,
-        law: RewardLaw,
-        rules: Rules,
-        tally: Array,
-        pools: Array,
-        records: Records,
-        saved: Stream,
-        stop: Stop,
-    ) -> None:
-        stream = stack_matrix(saved, 1, 4)[0]  # a local copy, which no other store can alias
-        copy_stream(stream, saved)
-        if in_registers:
-            run = Run(stack_matrix(prior, rows, 2), run.memory, run.parameters, run.gaps)
-        keeps_pulls = records.pulls.size > 0
-        stride = max(1, WORK_BETWEEN_STOP_CHECKS // len(run.gaps) ** 2)
-        for row in range(len(truths)):
-            means = truths[row]
-            _begin(run.gaps, means, tally)
-            _copy(run.state, prior)
-            _copy(run.memory, memory)
-            start(run, stream)
-            if batched:
-                refreshed = 0
-                for pool in range(pools.shape[1]):  # the last run may have ended inside a batch
-                    take(pools, pool)
-            regret, t, ceiling, column = 0.0, 0, math.inf, 0
-            while column < len(records.steps) and not stop[0]:
-                pause = min(records.steps[column], t + stride)
-                while t < pause:
-                    t, forced = t + 1, False
-                    if t <= rules.last_forced_step:
-                        # The ceiling is above every later p_t, so most draws skip the power.
-                        u = uniform(stream)
-                        if unlikely(u < ceiling):
-                            chance = rules.rate * t**-rules.decay
-                            ceiling = chance * rules.last_factor
-                            if rules.last_factor > 1:
-                                chance *= max(1.0, math.log(t))
-                            forced = u < chance
-                    if forced:
-                        scored = pulled = uniform_index(len(means), stream)
-                    else:
-                        scored, pulled = pick(run, rules.mode, stream)
-                    regret += run.gaps[np.uint64(scored)]
-                    if batched:
-                        reward = draw_reward(law, means[pulled], stream)
-                        hold(pools, pulled, reward)
-                        if t == refreshed + rules.batch:
-                            refresh(run, pools, stream)
-                            refreshed = t
-                    elif not in_registers:
-                        reward = pull(run, pulled, means, law, stream)
-                    elif pulled == 0:
-                        reward = pull(run, 0, means, law, stream)
-                    else:
-                        reward = pull(run, 1, means, law, stream)
-                    if unlikely(keeps_pulls):
-                        tally[PULLS, pulled] += 1
-                        tally[TOTALS, pulled] += reward
-                if t == records.steps[column]:
-                    records.regret[row, column] = regret
-                    if keeps_pulls:
-                        _record(records.pulls[row, column], records.totals[row, column], tally)
-                    column += 1
-        copy_stream(saved, stream)
-
-    return loop
+    return refresh

@@ -18,15 +18,18 @@ def play(
     policy: Policy, problem: Problem, means: Array, horizon: int, rng: Generator
 ) -> Iterator[tuple[int, int, float]]:
     """At each step: the arm that is scored, the arm that is pulled, and the pull's reward."""
-    agent = policy.agent(problem, means.max() - means, rng)
+    gaps = means.max() - means
+    agent = policy.agent(problem, gaps, rng)
     exact = in_batches(PosteriorAgent(problem.prior, rng), policy.batch)
     for t in range(1, horizon + 1):
         if rng.random() < policy.exploration.probability(t):
             scored = pulled = int(rng.integers(problem.arms))
         elif policy.mode == "approximate-sample":
-            scored, pulled = agent.choose(), exact.choose()
+            scored = agent.choose()
+            pulled = exact.choose()
         elif policy.mode == "approximate-update":
-            scored, pulled = exact.choose(), agent.choose()
+            scored = exact.choose()
+            pulled = agent.choose()
         else:
             scored = pulled = agent.choose()
         reward = problem.reward_law.draw(means[pulled], rng)
@@ -39,19 +42,28 @@ def play(
 def run_reference(
     policy: Policy, problem: Problem, truths: Array, records: Records, rng: Generator, first: int
 ) -> None:
-    """Fill `records`, one row for each of `truths`. `first` numbers the runs in messages."""
+    """Play one run for each row of `truths`, and fill that row of `records`.
+
+    `first` is the number of earlier runs, so that a sampler's error can say where it happened.
+    """
     columns = {step: column for column, step in enumerate(records.steps.tolist())}
+    horizon = max(columns)
+    keeps_pulls = records.pulls.size > 0
     for row, means in enumerate(truths):
-        gaps, (pulls, totals) = means.max() - means, np.zeros((2, problem.arms))
-        regret, t = 0.0, 0
+        gaps = means.max() - means
+        pulls = np.zeros(problem.arms)
+        totals = np.zeros(problem.arms)
+        regret = 0.0
+        t = 0
         try:
-            for scored, pulled, reward in play(policy, problem, means, max(columns), rng):
-                regret, t = regret + gaps[scored], t + 1
+            for scored, pulled, reward in play(policy, problem, means, horizon, rng):
+                t += 1
+                regret += gaps[scored]
                 pulls[pulled] += 1
                 totals[pulled] += reward
                 if t in columns:
                     records.regret[row, columns[t]] = regret
-                    if records.pulls.size:
+                    if keeps_pulls:
                         records.pulls[row, columns[t]] = pulls
                         records.totals[row, columns[t]] = totals
         except SamplerError as error:

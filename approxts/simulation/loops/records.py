@@ -15,15 +15,17 @@ class Records(NamedTuple):
     steps: NDArray[np.int64]
     regret: Array  # runs × steps
     pulls: Array  # runs × steps × arms, or with no arms if only the regret is kept
-    totals: Array
+    totals: Array  # of the rewards, in the same shape as `pulls`
 
     @classmethod
     def empty(cls, steps: NDArray[np.int64], runs: int, arms: int) -> "Records":
+        """Room for that many runs, with its entries not yet set."""
         shape = (runs, len(steps))
         return cls(steps, np.empty(shape), np.empty((*shape, arms)), np.empty((*shape, arms)))
 
     @classmethod
     def joined(cls, blocks: Sequence["Records"]) -> "Records":
+        """The runs of all the blocks, in order."""
         return cls(
             blocks[0].steps,
             np.concatenate([block.regret for block in blocks]),
@@ -32,5 +34,6 @@ class Records(NamedTuple):
         )
 
     def rows(self, first: int, count: int) -> "Records":
+        """A view of `count` runs, so that writing to it fills these records."""
         runs = slice(first, first + count)
         return Records(self.steps, self.regret[runs], self.pulls[runs], self.totals[runs])

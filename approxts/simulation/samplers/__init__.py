@@ -8,12 +8,12 @@ from approxts.simulation.bandits.fields import variants
 from approxts.simulation.samplers.adversarial import Theorem1, Theorem2
 from approxts.simulation.samplers.base import Sampler
 from approxts.simulation.samplers.bayesian import Exact, Gibbs
-from approxts.simulation.samplers.ensemble import Ensemble
+from approxts.simulation.samplers.ensemble import EnsembleSampler
 from approxts.simulation.samplers.gaussian import MeanField, Scaled
 from approxts.simulation.samplers.worst_case import WorstCase
 
 BuiltIn: TypeAlias = Annotated[
-    Exact | Scaled | MeanField | Ensemble | Gibbs | Theorem1 | Theorem2 | WorstCase,
+    Exact | Scaled | MeanField | EnsembleSampler | Gibbs | Theorem1 | Theorem2 | WorstCase,
     Field(discriminator="sampler"),
 ]
 SAMPLERS = variants(BuiltIn)

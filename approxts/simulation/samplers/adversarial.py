@@ -16,10 +16,15 @@ from constructions.mappings import theorem_1_mapping, theorem_2_mapping
 from constructions.numerics.inputs import Array
 from constructions.posteriors.linear import Linear
 
+SECOND_ARM = 1
 
-class Mapping(Sampler):
+
+class MappingSampler(Sampler):
+    """A sampler that needs two arms, of which the second is no better but could seem so."""
+
     def refusal(self, environment: Environment) -> str | None:
-        prior, means = environment.example, environment.bandit.means
+        prior = environment.example
+        means = environment.bandit.means
         if prior.arms != 2:
             return f"needs 2 arms, not {prior.arms}"
         if means is not None and means[0] < means[1]:
@@ -32,10 +37,12 @@ class Mapping(Sampler):
 
 
 class Division(NamedTuple):
+    """What the routines of `Theorem1` see: the r by which the mass of Ω₁ is divided."""
+
     r: float
 
 
-class Theorem1(Mapping):
+class Theorem1(MappingSampler):
     """Theorem 1's mapping at r*, the most that the budget allows."""
 
     sampler: Literal["theorem-1"] = "theorem-1"
@@ -52,7 +59,9 @@ class Theorem1(Mapping):
 
     def agent(self, problem: Problem, gaps: Array, rng: Generator) -> Agent:
         r = self.parameters().r
-        return PosteriorAgent(problem.prior, rng, lambda posterior: theorem_1_mapping(posterior, r))
+        return PosteriorAgent(
+            problem.prior, rng, approximate=lambda posterior: theorem_1_mapping(posterior, r)
+        )
 
     @staticmethod
     def routines(model: AnyModel, two_arms: bool) -> Routines:
@@ -60,22 +69,25 @@ class Theorem1(Mapping):
 
         @inlined
         def choose(run: Run[Division], stream: Stream) -> int:
+            # The mapping is a mixture: the posterior with weight 1/r, and the rest on Ω₂.
             kept = uniform(stream) < 1 / run.parameters.r
-            return draw_arm(run.state, stream) if kept else 1
+            return draw_arm(run.state, stream) if kept else SECOND_ARM
 
         return Routines(choose)
 
 
-class Theorem2(Mapping):
+class Theorem2(MappingSampler):
+    """Theorem 2's mapping: the posterior, conditioned on the second arm being best."""
+
     sampler: Literal["theorem-2"] = "theorem-2"
 
     def agent(self, problem: Problem, gaps: Array, rng: Generator) -> Agent:
-        return PosteriorAgent(problem.prior, rng, theorem_2_mapping)
+        return PosteriorAgent(problem.prior, rng, approximate=theorem_2_mapping)
 
     @staticmethod
     def routines(model: AnyModel, two_arms: bool) -> Routines:
         @inlined
         def choose(run: AnyRun, stream: Stream) -> int:
-            return 1
+            return SECOND_ARM
 
         return Routines(choose)

@@ -1,4 +1,12 @@
-"""What a sampler provides: a readable agent, and perhaps compiled kernels that do the same."""
+"""What a sampler provides.
+
+A `Sampler` holds the keys of a `[[policy]]` table, and can play in two ways:
+
+- Its `Agent` is the definition, in plain Python. Every sampler has one.
+- Its `Routines` make picks with the same law inside the compiled loop. They are only for speed.
+
+`Gibbs`, in `bayesian.py`, is a short example with every part but a refusal.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,17 +30,28 @@ Parameters = TypeVar("Parameters")
 
 
 class Agent(Protocol):
-    def choose(self) -> int: ...
+    """A sampler during one run, in plain Python. Arms count from 0."""
+
+    def choose(self) -> int:
+        """The arm to pull next."""
 
     def sample(self, n: int) -> Array:
-        """For an audit: n rows, each of whose largest entries is a choice that it might make."""
+        """For an audit: n rows × arms. A row's largest entry is an arm that it might choose."""
 
-    def update(self, arm: int, reward: float) -> None: ...
+    def update(self, arm: int, reward: float) -> None:
+        """Learn from a pull, which may have been forced and not chosen."""
 
 
 @dataclass
 class PosteriorAgent(Generic[Belief]):
-    """Keeps a posterior, and plays the best arm of a draw from `approximate(posterior)`."""
+    """The agent that most samplers need: it plays the best arm of one draw.
+
+    Attributes:
+        posterior: The belief so far, which starts as the prior.
+        rng: The source of its draws.
+        approximate: Turns the posterior into the law to draw from. By default, it is unchanged.
+        weight: The power to which each reward's likelihood is raised.
+    """
 
     posterior: Belief
     rng: Generator
@@ -50,16 +69,25 @@ class PosteriorAgent(Generic[Belief]):
 
 
 def draw_best_arm(law: Sampleable, rng: Generator) -> int:
-    return int(best_arms(law.sample(1, rng), rng)[0])
+    """The best arm of one draw from `law`, with ties broken uniformly."""
+    draws = law.sample(1, rng)
+    return int(best_arms(draws, rng)[0])
 
 
 class Run(NamedTuple, Generic[Parameters]):
-    """What a kernel sees of the run that it is in."""
+    """What a sampler's routines see of the run that they are in.
 
-    state: State  # the exact posterior, as of its last refresh
-    memory: Array  # the sampler's own, reset for each run
-    parameters: Parameters  # the sampler's named tuple of numbers
-    gaps: Array  # of the true means: for adversaries only
+    Attributes:
+        state: The exact posterior, as of the last whole batch. The loop updates it.
+        memory: The sampler's own matrix, which each run starts as `Sampler.memory`.
+        parameters: The named tuple from `Sampler.parameters`.
+        gaps: How far each arm's true mean is below the best. Only an adversary may look.
+    """
+
+    state: State
+    memory: Array
+    parameters: Parameters
+    gaps: Array
 
 
 AnyRun: TypeAlias = Run[Any]
@@ -76,9 +104,16 @@ def _learn_nothing(run: AnyRun, arm: int, reward: float, pulls: float, stream: S
 
 
 class Routines(NamedTuple):
-    """`learn(run, arm, reward, pulls, stream)` is called after each update of the exact posterior.
+    """A sampler inside the compiled loop.
 
-    `pulls` is 1, except at the end of a batch, where `reward` is the mean of that many.
+    Each is a function marked `@inlined`. It must not allocate, and it takes its random numbers
+    from `stream`, with the functions of `compiled/stream.py`.
+
+    Attributes:
+        choose: `choose(run, stream)` gives the arm to pull next.
+        start: `start(run, stream)` is called before a run's first step.
+        learn: `learn(run, arm, reward, pulls, stream)` is called after each update of `run.state`.
+            `pulls` is 1, except at the end of a batch, where `reward` is the mean of that many.
     """
 
     choose: Callable[[AnyRun, Stream], int]
@@ -86,8 +121,8 @@ class Routines(NamedTuple):
     learn: Callable[[AnyRun, int, float, float, Stream], None] = _learn_nothing
 
 
-def playing(draw_arm: DrawArm) -> Routines:
-    """The kernels of a sampler that only draws an arm from the exact posterior's state."""
+def choosing_by(draw_arm: DrawArm) -> Routines:
+    """The routines of a sampler that only calls `draw_arm` on the exact posterior."""
 
     @inlined
     def choose(run: AnyRun, stream: Stream) -> int:
@@ -97,31 +132,58 @@ def playing(draw_arm: DrawArm) -> Routines:
 
 
 class Sampler(Table):
-    """A sampler's fields are its keys in a `[[policy]]` table. Only `agent` must be written."""
+    """A way to choose arms. A subclass's fields are its keys in a `[[policy]]` table.
 
-    sampler: object  # its name, as a `Literal` with that default
+    A subclass must give `sampler` and `agent`. It then runs on the reference loop. To run on the
+    compiled loop it adds `routines`, with `parameters` and `memory` if those read them.
+    """
+
+    sampler: object  # its name in a file, declared as in `sampler: Literal["exact"] = "exact"`
 
     @property
     def label(self) -> str:
+        """The name of a policy that gives none of its own."""
         return getattr(self.sampler, "__name__", str(self.sampler))
 
     def refusal(self, environment: Environment) -> str | None:
-        """Why the sampler is not defined here, if it is not."""
+        """Why the sampler is not defined on this bandit and prior, or None if it is.
+
+        The words follow the sampler's name in a message, as in "needs 2 arms, not 3".
+        """
         return None
 
     def agent(self, problem: Problem, gaps: Array, rng: Generator) -> Agent:
-        """The definition, in plain Python."""
+        """A new agent, for one run.
+
+        Args:
+            problem: The prior, the number of arms and the rewards' law.
+            gaps: How far each arm's true mean is below the best. Only an adversary may look.
+            rng: The source of all the agent's random numbers.
+        """
         raise NotImplementedError
 
     @staticmethod
     def routines(model: AnyModel, two_arms: bool) -> Routines | None:
-        """The same, compiled for `model`. With None, `agent` runs on the reference loop."""
+        """The compiled version of `agent`, or None to run on the reference loop.
+
+        It is static because one compiled loop serves every value of the fields. Those reach the
+        routines through `parameters`.
+
+        Args:
+            model: The posterior's routines. Give None if it lacks an ability that is needed.
+            two_arms: Whether there are exactly two arms, which may allow a shortcut.
+        """
         return None
 
     def parameters(self) -> tuple[float, ...]:
-        """What the kernels see as `run.parameters`."""
+        """The named tuple of numbers that the routines see as `run.parameters`."""
         return ()
 
     def memory(self, state: State, prior: Posterior) -> Array:
-        """What the kernels see as `run.memory` when a run starts."""
+        """The matrix of floats that the routines see as `run.memory` when a run starts.
+
+        Args:
+            state: The prior, as the model packs it.
+            prior: The same prior, as a Python object.
+        """
         return np.zeros((0, prior.arms))

@@ -7,11 +7,14 @@ from constructions.numerics.inputs import Array
 
 
 class Batched:
-    """Holds updates back, and passes each `batch` of them to `agent` in order, with the last."""
+    """An `Agent` that holds updates back until it has `batch`, and then gives `agent` them all."""
 
     def __init__(self, agent: Agent, batch: int) -> None:
-        self.agent, self.batch = agent, batch
-        self._arms, self._rewards = array("i"), array("d")  # a fifth of the size of a list
+        self.agent = agent
+        self.batch = batch
+        # A batch can be millions of pulls, and arrays take a fifth of the memory of lists.
+        self._arms = array("i")
+        self._rewards = array("d")
 
     def choose(self) -> int:
         return self.agent.choose()
@@ -23,11 +26,15 @@ class Batched:
         self._arms.append(arm)
         self._rewards.append(reward)
         if len(self._arms) == self.batch:
-            for held in zip(self._arms, self._rewards, strict=True):
-                self.agent.update(*held)
-            del self._arms[:], self._rewards[:]
+            self._pass_on()
+
+    def _pass_on(self) -> None:
+        for arm, reward in zip(self._arms, self._rewards, strict=True):
+            self.agent.update(arm, reward)
+        del self._arms[:]
+        del self._rewards[:]
 
 
 def in_batches(agent: Agent, batch: int) -> Agent:
-    """The agent itself, if there is nothing to hold back."""
+    """The agent with its updates held back, or the agent itself if `batch` is 1."""
     return agent if batch == 1 else Batched(agent, batch)

@@ -24,12 +24,15 @@ from constructions.posteriors import Posterior
 from constructions.posteriors.gaussian import GaussianPosterior
 from constructions.posteriors.linear import LinearPosterior
 
-# A member starts about one prior deviation out, and its first update cancels that many digits.
+# The most that a prior's spread may be, in units of the noise. A member starts about one spread
+# out, and its first update cancels that many digits.
 WIDEST = 1e12
 
 
 @dataclass
 class EnsembleAgent:
+    """Plays the best arm of a random member of its ensemble."""
+
     ensemble: approximations.Ensemble
     rng: Generator
 
@@ -43,7 +46,9 @@ class EnsembleAgent:
         self.ensemble = self.ensemble.update(arm, reward, self.rng)
 
 
-class Ensemble(GaussianSampler):
+class EnsembleSampler(GaussianSampler):
+    """Keeps `models` draws from the prior, and updates each with its own perturbed rewards."""
+
     sampler: Literal["ensemble"] = "ensemble"
     models: Annotated[Whole, Field(ge=1, le=MOST_MODELS)]
 
@@ -55,9 +60,11 @@ class Ensemble(GaussianSampler):
 
     def agent(self, problem: Problem, gaps: Array, rng: Generator) -> Agent:
         assert isinstance(problem.prior, GaussianPosterior | LinearPosterior)
-        return EnsembleAgent(approximations.Ensemble.draw(problem.prior, self.models, rng), rng)
+        ensemble = approximations.Ensemble.draw(problem.prior, self.models, rng)
+        return EnsembleAgent(ensemble, rng)
 
     def memory(self, state: State, prior: Posterior) -> Array:
+        # A row for each member, which `start` fills.
         unknowns = prior.features.shape[1] if isinstance(prior, LinearPosterior) else prior.arms
         return np.zeros((self.models, unknowns))
 
@@ -65,8 +72,10 @@ class Ensemble(GaussianSampler):
     def routines(model: AnyModel, two_arms: bool) -> Routines | None:
         if model.gaussian is None:
             return None
-        draw_unknowns, follow = model.gaussian.draw_unknowns, model.gaussian.follow
-        best_arm, noise_sd_of = model.gaussian.best_arm, model.gaussian.noise_sd
+        draw_unknowns = model.gaussian.draw_unknowns
+        follow = model.gaussian.follow
+        best_arm = model.gaussian.best_arm
+        noise_sd_of = model.gaussian.noise_sd
 
         @inlined
         def start(run: AnyRun, stream: Stream) -> None:
@@ -75,7 +84,8 @@ class Ensemble(GaussianSampler):
 
         @inlined
         def choose(run: AnyRun, stream: Stream) -> int:
-            return best_arm(run.state, run.memory[uniform_index(len(run.memory), stream)], stream)
+            member = uniform_index(len(run.memory), stream)
+            return best_arm(run.state, run.memory[member], stream)
 
         @inlined
         def learn(run: AnyRun, arm: int, reward: float, pulls: float, stream: Stream) -> None:
@@ -84,4 +94,7 @@ class Ensemble(GaussianSampler):
                 perturbed = reward + noise_sd * normal(stream)
                 follow(run.state, run.memory[member], arm, perturbed)
 
-        return Routines(choose, start, learn)
+        return Routines(choose=choose, start=start, learn=learn)
+
+
+Ensemble = EnsembleSampler  # the name that tools/schedule/work.py imports

@@ -10,7 +10,14 @@ from approxts.simulation.bandits.problem import Problem
 from approxts.simulation.compiled.compiler import inlined
 from approxts.simulation.compiled.models import AnyModel
 from approxts.simulation.compiled.stream import Stream
-from approxts.simulation.samplers.base import Agent, PosteriorAgent, Routines, Run, Sampler, playing
+from approxts.simulation.samplers.base import (
+    Agent,
+    PosteriorAgent,
+    Routines,
+    Run,
+    Sampler,
+    choosing_by,
+)
 from constructions.approximations import scaled
 from constructions.numerics.inputs import Array
 from constructions.posteriors import Factorisable
@@ -19,6 +26,8 @@ from constructions.posteriors.linear import LinearPosterior
 
 
 class GaussianSampler(Sampler):
+    """A sampler that is defined only for a Gaussian prior, on the arms or on linear weights."""
+
     def refusal(self, environment: Environment) -> str | None:
         if isinstance(environment.example, GaussianPosterior | LinearPosterior):
             return None
@@ -26,6 +35,8 @@ class GaussianSampler(Sampler):
 
 
 class Scaling(NamedTuple):
+    """What the routines of `Scaled` see as `run.parameters`."""
+
     scale: float
 
 
@@ -37,7 +48,9 @@ class Scaled(GaussianSampler):
 
     def agent(self, problem: Problem, gaps: Array, rng: Generator) -> Agent:
         assert isinstance(problem.prior, GaussianPosterior | LinearPosterior)
-        return PosteriorAgent(problem.prior, rng, lambda posterior: scaled(posterior, self.scale))
+        return PosteriorAgent(
+            problem.prior, rng, approximate=lambda posterior: scaled(posterior, self.scale)
+        )
 
     def parameters(self) -> Scaling:
         return Scaling(self.scale)
@@ -67,8 +80,12 @@ class MeanField(Sampler):
 
     def agent(self, problem: Problem, gaps: Array, rng: Generator) -> Agent:
         assert isinstance(problem.prior, Factorisable)
-        return PosteriorAgent(problem.prior, rng, lambda posterior: posterior.mean_field())
+        return PosteriorAgent(
+            problem.prior, rng, approximate=lambda posterior: posterior.mean_field()
+        )
 
     @staticmethod
     def routines(model: AnyModel, two_arms: bool) -> Routines | None:
-        return None if model.draw_mean_field_arm is None else playing(model.draw_mean_field_arm)
+        if model.draw_mean_field_arm is None:
+            return None
+        return choosing_by(model.draw_mean_field_arm)

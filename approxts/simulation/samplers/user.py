@@ -16,18 +16,28 @@ from constructions.posteriors import best_arms
 
 
 class UsersSampler(Protocol):
-    def update(self, arm: int, reward: float, /) -> object: ...
+    """What an instance of a user's class must have."""
 
-    def sample(self, n: int, /) -> ArrayLike: ...
+    def update(self, arm: int, reward: float, /) -> object:
+        """Learn from a pull. Its result is ignored."""
+
+    def sample(self, n: int, /) -> ArrayLike:
+        """Draw the arms' means n times, as n rows."""
 
 
 SamplerClass: TypeAlias = Callable[[Problem[Any], Generator], UsersSampler]
 Result = TypeVar("Result")
 
+REAL_KINDS = "biuf"  # NumPy's codes for booleans, signed and unsigned integers, and floats
+
 
 class UserAgent:
+    """An `Agent` that calls a user's class, and turns its every fault into a `SamplerError`."""
+
     def __init__(self, factory: SamplerClass, problem: Problem, rng: Generator) -> None:
-        self.name, self.arms, self.rng = getattr(factory, "__name__", "sampler"), problem.arms, rng
+        self.name = getattr(factory, "__name__", "sampler")
+        self.arms = problem.arms
+        self.rng = rng
         # A copy, so that a sampler which updates the prior's arrays in place harms no other run.
         own = copy.deepcopy(problem)
         self.sampler = self._guarded("__init__", lambda: factory(own, rng))
@@ -48,9 +58,10 @@ class UserAgent:
         array = self._guarded(
             f"sample({n}) returned an object that", lambda: np.asanyarray(returned)
         )
-        if array.dtype.kind not in "biuf":
+        if array.dtype.kind not in REAL_KINDS:
             kind = array.dtype if isinstance(returned, np.ndarray) else type(returned).__name__
             raise SamplerError(f"{call} returned {kind}, not an array of real numbers")
+        # A masked entry becomes NaN, and so is refused below.
         draws = np.asarray(np.ma.filled(array.astype(float), np.nan))
         if draws.shape != (n, self.arms):
             raise SamplerError(f"{call} returned shape {draws.shape}, not {(n, self.arms)}")
@@ -66,6 +77,8 @@ class UserAgent:
 
 
 class UserSampler(Sampler):
+    """A policy's sampler that is given as a class, which only Python can do."""
+
     sampler: SamplerClass
 
     def agent(self, problem: Problem, gaps: Array, rng: Generator) -> UserAgent:

@@ -1,4 +1,8 @@
-"""The sampler that plays a wrong arm as often as the budget allows, at every step."""
+"""The sampler that plays a wrong arm as often as the budget allows, at every step.
+
+The wrong arms have a posterior mass δ, and the sampler plays one with chance q_max(δ). Its routines
+draw a uniform u, and ask `budget.py` whether u < q_max(δ). A bound on δ usually settles that.
+"""
 
 import math
 from collections.abc import Callable
@@ -36,8 +40,16 @@ from constructions.posteriors.linear import Linear
 
 # Above this mass, drawing from Π until a wrong arm wins is cheaper than quadrature.
 LOG_COMMON_MASS = math.log(0.002)
-# The rows of memory. Bounds on δ have their own ledger, or they and δ would evict each other.
-LOG_MASSES, SHARES, LEDGER, BOUNDS_LEDGER, ROWS = range(5)
+# Above this mass, 1 − δ is computed by itself, since near δ = 1 a subtraction loses its digits.
+LOG_LARGE_MASS = -1.0
+TIED = -1  # in place of the best arm, when there are several
+
+# The rows of the sampler's memory.
+LOG_MASSES = 0  # log Π̄ of each arm, up to a shared constant
+SHARES = 1  # weights within the group of arms that is drawn from
+LEDGER = 2
+BOUNDS_LEDGER = 3  # for the quick bound on δ, whose entries would evict those of δ itself
+ROWS = 4
 
 Choose: TypeAlias = Callable[[Run[Budget], Stream], int]
 LogBeats: TypeAlias = Callable[[State, int, int], float]
@@ -46,8 +58,10 @@ OfArm: TypeAlias = Callable[[State, int], float]
 
 @dataclass
 class WorstCaseAgent:
+    """Keeps the exact posterior, and draws an arm from the worst law that it allows."""
+
     posterior: Posterior
-    law: Callable[[Array], Array]
+    law: Callable[[Array], Array]  # from log Π̄ to the chance of playing each arm
     rng: Generator
 
     def choose(self) -> int:
@@ -63,6 +77,8 @@ class WorstCaseAgent:
 
 
 class WorstCase(Sampler):
+    """An adversary that knows the true means, and keeps D_α within `epsilon`."""
+
     sampler: Literal["worst-case"] = "worst-case"
     alpha: Number
     epsilon: Positive
@@ -91,22 +107,28 @@ class WorstCase(Sampler):
 
     @staticmethod
     def routines(model: AnyModel, two_arms: bool) -> Routines | None:
-        ceiling, log_beats, log_best = model.log_not_best_at_most, model.log_beats, model.log_best
+        ceiling = model.log_not_best_at_most
+        log_beats = model.log_beats
+        log_best = model.log_best
         if two_arms and log_beats:
             return Routines(_two_armed(model.draw_arm, ceiling, log_beats))
         if log_beats and log_best:
             return Routines(_many_armed(model.draw_arm, ceiling, log_beats, log_best))
-        return Routines(_by_masses_alone(ceiling, log_best)) if log_best else None
+        if log_best:
+            return Routines(_by_masses_alone(ceiling, log_best))
+        return None
 
 
 @inlined
 def _only_best_arm(gaps: Array) -> int:
-    """−1 if several tie."""
-    best, leaders = 0, 0
+    """The arm with the best true mean, or TIED if several share it."""
+    best = 0
+    leaders = 0
     for arm in range(len(gaps)):
         if gaps[arm] == 0:
-            best, leaders = arm, leaders + 1
-    return best if leaders == 1 else -1
+            best = arm
+            leaders += 1
+    return best if leaders == 1 else TIED
 
 
 @inlined
@@ -117,11 +139,14 @@ def _could_play_wrong(run: Run[Budget], log_bound: float, u: float) -> bool:
 
 @subroutine
 def _log_group_mass(run: Run[Budget], wrong: bool) -> float:
-    """Sum the log masses in memory over the wrong arms or the rest, and keep their shares."""
-    logs, shares, top, total = run.memory[LOG_MASSES], run.memory[SHARES], -math.inf, 0.0
+    """Sum the row LOG_MASSES over the wrong arms or the rest, and put their parts in SHARES."""
+    logs = run.memory[LOG_MASSES]
+    shares = run.memory[SHARES]
+    top = -math.inf
     for arm in range(len(run.gaps)):
         if (run.gaps[arm] > 0) == wrong:
             top = max(top, logs[arm])
+    total = 0.0
     for arm in range(len(run.gaps)):
         shares[arm] = 0.0
         if (run.gaps[arm] > 0) == wrong:
@@ -132,23 +157,32 @@ def _log_group_mass(run: Run[Budget], wrong: bool) -> float:
 
 @subroutine
 def _choose_from_masses(run: Run[Budget], u: float, stream: Stream) -> int:
-    log_right, log_wrong = _log_group_mass(run, False), _log_group_mass(run, True)
-    log_total, ledger = np.logaddexp(log_wrong, log_right), run.memory[LEDGER]
-    log_wrong, log_right, can_err = log_wrong - log_total, log_right - log_total, False
+    """Let `u` pick the wrong arms or the rest, and draw among those by the row LOG_MASSES."""
+    log_right = _log_group_mass(run, wrong=False)
+    log_wrong = _log_group_mass(run, wrong=True)  # last, so that SHARES holds the wrong arms'
+    log_total = np.logaddexp(log_wrong, log_right)
+    log_right -= log_total
+    log_wrong -= log_total
+    has_wrong_arm = False
     for gap in run.gaps:
-        can_err |= gap > 0
-    if not can_err or not (
+        has_wrong_arm |= gap > 0
+    ledger = run.memory[LEDGER]
+    errs = has_wrong_arm and (
         is_allowed(ledger, log_wrong, u) or decide(run.parameters, ledger, log_wrong, log_right, u)
-    ):
-        _log_group_mass(run, False)
+    )
+    if not errs:
+        _log_group_mass(run, wrong=False)
     return weighted_index(run.memory[SHARES], stream)
 
 
 def _by_masses_alone(ceiling: OfArm, log_best: OfArm) -> Choose:
+    """For a model that cannot compare two arms: work out every arm's mass."""
+
     @inlined
     def choose(run: Run[Budget], stream: Stream) -> int:
-        u, best = uniform(stream), _only_best_arm(run.gaps)
-        if best >= 0 and not _could_play_wrong(run, ceiling(run.state, best), u):
+        u = uniform(stream)
+        best = _only_best_arm(run.gaps)
+        if best != TIED and not _could_play_wrong(run, ceiling(run.state, best), u):
             return best
         for arm in range(len(run.gaps)):
             run.memory[LOG_MASSES, arm] = log_best(run.state, arm)
@@ -158,45 +192,54 @@ def _by_masses_alone(ceiling: OfArm, log_best: OfArm) -> Choose:
 
 
 def _two_armed(draw_arm: DrawArm, ceiling: OfArm, log_beats: LogBeats) -> Choose:
+    """For two arms, where δ is the chance that the wrong one beats the best."""
+
     @inlined
     def choose(run: Run[Budget], stream: Stream) -> int:
         if run.gaps[0] == run.gaps[1]:
             return draw_arm(run.state, stream)
-        best, u = int(run.gaps[0] > 0), uniform(stream)
+        best = 1 if run.gaps[0] > 0 else 0
+        wrong = 1 - best
+        u = uniform(stream)
         if not _could_play_wrong(run, ceiling(run.state, best), u):
             return best
-        wrong, ledger = 1 - best, run.memory[LEDGER]
+        ledger = run.memory[LEDGER]
         log_wrong = log_beats(run.state, wrong, best)
         if is_allowed(ledger, log_wrong, u):
             return wrong
         if is_refused(ledger, log_wrong, u):
             return best
-        # Near δ = 1, its complement has lost its digits.
-        log_right = (
-            log_complement(log_wrong) if log_wrong < -1 else log_beats(run.state, best, wrong)
-        )
+        if log_wrong < LOG_LARGE_MASS:
+            log_right = log_complement(log_wrong)
+        else:
+            log_right = log_beats(run.state, best, wrong)
         return wrong if decide(run.parameters, ledger, log_wrong, log_right, u) else best
 
     return choose
 
 
 def _many_armed(draw_arm: DrawArm, ceiling: OfArm, log_beats: LogBeats, log_best: OfArm) -> Choose:
+    """For more arms, where each arm's mass needs quadrature, so bounds on δ are tried first."""
+
     @inlined
     def choose(run: Run[Budget], stream: Stream) -> int:
-        u, best = uniform(stream), _only_best_arm(run.gaps)
-        if best >= 0:
+        u = uniform(stream)
+        best = _only_best_arm(run.gaps)
+        if best != TIED:
             if not _could_play_wrong(run, ceiling(run.state, best), u):
                 return best
-            # δ lies between the largest and the sum of the chances of beating the best arm, so
-            # most steps are decided without quadrature.
-            low = high = -math.inf
+            # δ lies between the largest and the sum of the chances of beating the best arm.
+            low = -math.inf
+            high = -math.inf
             for arm in range(len(run.gaps)):
                 if arm != best:
                     log_chance = log_beats(run.state, arm, best)
-                    low, high = max(low, log_chance), np.logaddexp(high, log_chance)
-            if not plays_wrong(run.parameters, run.memory[LEDGER], high, u):
+                    low = max(low, log_chance)
+                    high = np.logaddexp(high, log_chance)
+            ledger = run.memory[LEDGER]
+            if not plays_wrong(run.parameters, ledger, high, u):
                 return best
-            if low > LOG_COMMON_MASS and plays_wrong(run.parameters, run.memory[LEDGER], low, u):
+            if low > LOG_COMMON_MASS and plays_wrong(run.parameters, ledger, low, u):
                 arm = best
                 while arm == best:
                     arm = draw_arm(run.state, stream)

@@ -19,6 +19,8 @@ MODELS: list[AnyModel] = [
 
 
 def model_of(prior: Posterior) -> AnyModel | None:
-    """None if it has no kernels. A subclass has none, since it may change the update."""
-    fitting = (each for each in MODELS if type(prior) is each.posterior and each.fits(prior))
-    return next(fitting, None)
+    """The prior's model, if it has one. A subclass has none, since it may change the update."""
+    for model in MODELS:
+        if type(prior) is model.posterior and model.fits(prior):
+            return model
+    return None

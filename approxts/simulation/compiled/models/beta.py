@@ -1,4 +1,7 @@
-"""Bernoulli arms with Beta beliefs."""
+"""Bernoulli arms with Beta beliefs.
+
+A draw from Beta(a, b) has the odds Gamma(a)/Gamma(b), so the arms are compared by those.
+"""
 
 import math
 
@@ -13,19 +16,30 @@ from constructions.numerics.inputs import Array
 from constructions.numerics.masses.one_arm import BETA, log_best_mass, log_beta_exceeds
 from constructions.posteriors.beta import BetaPosterior
 
-SUCCESSES, FAILURES, SUCCESS_SLOPE, FAILURE_SLOPE, DRAW, ROWS = range(6)
+# The rows of the state, which has a column for each arm.
+SUCCESSES = 0  # the shape a
+FAILURES = 1  # the shape b
+SUCCESS_SLOPE = 2  # `_slope` of a
+FAILURE_SLOPE = 3  # `_slope` of b
+DRAW = 4  # room for one draw
+ROWS = 5
 
 
 def pack(posterior: BetaPosterior) -> Array:
+    """The posterior as a state."""
     state = np.zeros((ROWS, posterior.arms))
-    state[SUCCESSES], state[FAILURES] = posterior.a, posterior.b
-    state[SUCCESS_SLOPE:DRAW] = np.vectorize(_slope)(state[:SUCCESS_SLOPE])
+    state[SUCCESSES] = posterior.a
+    state[FAILURES] = posterior.b
+    state[SUCCESS_SLOPE] = [_slope(a) for a in state[SUCCESSES]]
+    state[FAILURE_SLOPE] = [_slope(b) for b in state[FAILURES]]
     return state
 
 
 @inlined
 def _slope(shape: float) -> float:
-    return 1 / math.sqrt(9 * (shape + 1 if shape < 1 else shape) - 3)
+    """Marsaglia and Tsang's constant c, for the Gamma draw that `draw_arm` makes for `shape`."""
+    drawn_shape = shape + 1 if shape < 1 else shape
+    return 1 / math.sqrt(9 * drawn_shape - 3)
 
 
 @inlined
@@ -37,7 +51,9 @@ def _gamma(shape: float, slope: float, stream: Stream) -> float:
     centre = shape - 1 / 3
     while True:
         x = normal(stream)
-        cube, square, u = (1 + slope * x) ** 3, x * x, uniform(stream)
+        cube = (1 + slope * x) ** 3
+        square = x * x
+        u = uniform(stream)
         # The rejection probability is below x⁴/(108·centre·min(1, cube)).
         if (1 - u) * 108 * centre * min(1.0, cube) > square * square:
             return centre * cube
@@ -47,45 +63,61 @@ def _gamma(shape: float, slope: float, stream: Stream) -> float:
 
 @inlined
 def update(state: Array, arm: int, reward: float, weight: float) -> None:
-    row = FAILURES - int(reward)
+    """Count `weight` successes, or that many failures."""
+    row = SUCCESSES if reward == 1 else FAILURES
+    slope_row = SUCCESS_SLOPE if reward == 1 else FAILURE_SLOPE
     state[row, arm] += weight
-    state[SUCCESS_SLOPE + row, arm] = _slope(state[row, arm])
+    state[slope_row, arm] = _slope(state[row, arm])
 
 
 @inlined
 def draw_arm(state: Array, stream: Stream) -> int:
-    """Compare odds; or log odds if a shape is below 1, as such draws can underflow to a tie."""
-    small = False
+    """The best arm of a draw from the posterior.
+
+    For a shape below 1, Gamma(shape) is Gamma(shape + 1) × U^(1/shape). That can underflow to a
+    tie, so if there is such a shape, all the odds are compared as logarithms.
+    """
+    in_logs = False
     for arm in range(state.shape[1]):
-        small |= min(state[SUCCESSES, arm], state[FAILURES, arm]) < 1
+        in_logs |= min(state[SUCCESSES, arm], state[FAILURES, arm]) < 1
     for arm in range(state.shape[1]):
-        a, b = state[SUCCESSES, arm], state[FAILURES, arm]
-        odds = _gamma(a + (a < 1), state[SUCCESS_SLOPE, arm], stream)
-        odds /= _gamma(b + (b < 1), state[FAILURE_SLOPE, arm], stream)
-        if small:
+        a = state[SUCCESSES, arm]
+        b = state[FAILURES, arm]
+        odds = _gamma(a + 1 if a < 1 else a, state[SUCCESS_SLOPE, arm], stream)
+        odds /= _gamma(b + 1 if b < 1 else b, state[FAILURE_SLOPE, arm], stream)
+        if in_logs:
             odds = math.log(odds)
-            odds -= exponential(stream) / a if a < 1 else 0.0
-            odds += exponential(stream) / b if b < 1 else 0.0
+            if a < 1:
+                odds -= exponential(stream) / a
+            if b < 1:
+                odds += exponential(stream) / b
         state[DRAW, arm] = odds
     return largest(state[DRAW], stream)
 
 
 @inlined
 def log_beats(state: Array, arm: int, other: int) -> float:
-    a, b = state[SUCCESSES], state[FAILURES]
+    """log Π(M_arm > M_other)."""
+    a = state[SUCCESSES]
+    b = state[FAILURES]
     return log_beta_exceeds(a[arm], b[arm], a[other], b[other])
 
 
 @inlined
 def _lead(state: Array, arm: int, other: int) -> tuple[float, float]:
     """Beta(a, b) is sub-Gaussian with variance 1/4(a+b+1): Marchal and Arbel, arXiv:1705.00048."""
-    a, b = state[SUCCESSES], state[FAILURES]
-    n, m = a[arm] + b[arm], a[other] + b[other]
-    return a[arm] / n - a[other] / m, (1 / (n + 1) + 1 / (m + 1)) / 4
+    a = state[SUCCESSES]
+    b = state[FAILURES]
+    arm_total = a[arm] + b[arm]
+    other_total = a[other] + b[other]
+    mean = a[arm] / arm_total - a[other] / other_total
+    variance = (1 / (arm_total + 1) + 1 / (other_total + 1)) / 4
+    return mean, variance
 
 
 @inlined
 def log_best(state: Array, arm: int) -> float:
+    """The log of the chance that the arm is best."""
     return log_best_mass(BETA, state[SUCCESSES], state[FAILURES], arm)
 
 
@@ -96,7 +128,7 @@ MODEL = Model(
     update=update,
     draw_arm=draw_arm,
     log_not_best_at_most=union_bound(columns, _lead),
-    draw_mean_field_arm=draw_arm,
+    draw_mean_field_arm=draw_arm,  # the arms are already independent
     log_beats=log_beats,
     log_best=log_best,
     gaussian=None,

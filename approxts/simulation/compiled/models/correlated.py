@@ -13,7 +13,7 @@ import numpy as np
 
 from approxts.simulation.compiled.choice import largest
 from approxts.simulation.compiled.compiler import inlined, subroutine
-from approxts.simulation.compiled.lanes import WIDTH, add_multiple, load, store, zeros
+from approxts.simulation.compiled.lanes import WIDTH, add_multiple, load, padded, store, zeros
 from approxts.simulation.compiled.model import GaussianRoutines, Model
 from approxts.simulation.compiled.models import independent
 from approxts.simulation.compiled.models.independent import (
@@ -29,28 +29,44 @@ from constructions.numerics.inputs import Array
 from constructions.numerics.masses.one_arm import log_normal_cdf
 from constructions.posteriors.gaussian import GaussianPosterior
 
-VECTOR, SCALE, KEEP, STEP, LAST, ROOT = range(independent.ROWS, independent.ROWS + 6)
-# The last arm pulled; the noise variance behind the gain; and the weight that the factor is owed.
-ARM, NOISE, OWED = range(3)
+# The rows that follow the independent model's.
+VECTOR = independent.ROWS  # room for a draw, or for the pivots of `_rotate`
+SCALE = VECTOR + 1  # this row and the next two are room for `_rotate`
+KEEP = VECTOR + 2
+STEP = VECTOR + 3
+LAST = VECTOR + 4  # about the last pull
+ROOT = VECTOR + 5  # the first row of the factor
+
+# The columns of the row LAST.
+ARM = 0  # the arm that was pulled
+NOISE = 1  # the noise variance behind the gain
+OWED = 2  # the weight of the pulls that the factor does not yet include
+
+NO_ARM = -1
 
 
 def pack(posterior: GaussianPosterior) -> Array:
+    """The posterior as a state."""
     from scipy.linalg.lapack import dtrtri  # slow to import, and only this model needs it
 
     arms = posterior.arms
-    state = np.zeros((ROOT + arms, arms + -arms % WIDTH))
-    state[ROOT:, :arms] = upper = np.linalg.qr(posterior.root.T, mode="r")
-    precisions = (dtrtri(upper)[0] ** 2).sum(axis=1)  # a triangle is quick to invert
+    upper = np.linalg.qr(posterior.root.T, mode="r")
+    inverse, _ = dtrtri(upper)  # a triangle is quick to invert
+    precisions = (inverse**2).sum(axis=1)
+    state = np.zeros((ROOT + arms, padded(arms)))
+    state[ROOT:, :arms] = upper
     state[:VECTOR, :arms] = independent.pack_with_precisions(posterior, precisions)
-    state[LAST, ARM] = -1
+    state[LAST, ARM] = NO_ARM
     return state
 
 
 @inlined
 def update(state: Array, arm: int, reward: float, weight: float) -> None:
+    """Bayes' rule, with the likelihood raised to `weight`."""
     if arm == state[LAST, ARM]:
         # After a pull, the arm's column of the covariance is the gain times that pull's noise.
-        before, noise = state[LAST, NOISE], 1 / (weight * state[NOISE_PRECISION, arm])
+        before = state[LAST, NOISE]
+        noise = 1 / (weight * state[NOISE_PRECISION, arm])
         shrink = before / (state[GAIN, arm] * before + noise)
         for lane in range(0, state.shape[1], WIDTH):
             store(state, GAIN, lane, add_multiple(zeros(), shrink, load(state, GAIN, lane)))
@@ -65,6 +81,7 @@ def update(state: Array, arm: int, reward: float, weight: float) -> None:
 
 @inlined
 def settle(state: Array) -> None:
+    """Bring the factor up to date with the pulls that it is owed."""
     if state[LAST, OWED]:
         _rotate(state, int(state[LAST, ARM]), state[LAST, OWED])
 
@@ -72,9 +89,16 @@ def settle(state: Array) -> None:
 @subroutine
 def _rotate(state: Array, arm: int, weight: float) -> None:
     """Carlson's update: one rotation for each row, which keeps the root triangular."""
-    pivots, scales, keeps, steps = state[VECTOR], state[SCALE], state[KEEP], state[STEP]
-    variance = noise = 1 / (weight * state[NOISE_PRECISION, arm])
-    rows, column = state[ROOT:], np.uint64(arm)  # an unsigned index is not tested for its sign
+    pivots = state[VECTOR]
+    scales = state[SCALE]
+    keeps = state[KEEP]
+    steps = state[STEP]
+    rows = state[ROOT:]
+    column = np.uint64(arm)  # an unsigned index is not tested for its sign
+    noise = 1 / (weight * state[NOISE_PRECISION, arm])
+
+    # Sum the reward's variance from the last row up. Each rotation needs it before and after.
+    variance = noise
     for back in range(arm + 1):
         j = np.uint64(arm - back)
         pivots[j] = rows[j, column]
@@ -83,37 +107,51 @@ def _rotate(state: Array, arm: int, weight: float) -> None:
         scales[j] = variance
     for i in range(arm + 1):
         inverse = 1 / math.sqrt(keeps[i] * scales[i])
-        keeps[i], steps[i] = keeps[i] * inverse, -pivots[i] * inverse
+        keeps[i] *= inverse
+        steps[i] = -pivots[i] * inverse
+
+    # Rotate the rows. On the way, sum each arm's covariance with this one, which gives the gain.
     for lane in range(0, state.shape[1], WIDTH):
         covariance = zeros()
         last = min(arm, lane + WIDTH - 1)
         for back in range(last + 1):
             j = np.uint64(last - back)
             row = load(rows, j, lane)
-            rotated = add_multiple(add_multiple(zeros(), keeps[j], row), steps[j], covariance)
-            store(rows, j, lane, rotated)
+            kept = add_multiple(zeros(), keeps[j], row)
+            store(rows, j, lane, add_multiple(kept, steps[j], covariance))
             covariance = add_multiple(covariance, pivots[j], row)
         store(state, GAIN, lane, add_multiple(zeros(), 1 / variance, covariance))
+
+    # In the arm's own column that sum cancels, so use a form of it that keeps its digits.
     for i in range(arm + 1):
-        rows[i, column] = -noise * steps[i]  # the same value, without the cancellation
-    state[LAST, ARM], state[LAST, NOISE], state[LAST, OWED] = arm, noise, 0.0
+        rows[i, column] = -noise * steps[i]
+    state[LAST, ARM] = arm
+    state[LAST, NOISE] = noise
+    state[LAST, OWED] = 0.0
 
 
 @inlined
 def follow(state: Array, means: Array, arm: int, reward: float) -> None:
-    surprise, gain = reward - means[arm], state[GAIN]
+    """Move `means` as the last update would have moved the posterior mean, given `reward`."""
+    surprise = reward - means[arm]
+    gain = state[GAIN]
     for i in range(len(means)):
         means[i] += surprise * gain[i]
 
 
 @subroutine
 def draw_means(state: Array, scale: float, draw: Array, stream: Stream) -> None:
+    """Fill `draw` with a draw of the means, with every deviation multiplied by `scale`."""
     normals = state[VECTOR, : len(draw)]
     fill_with_normals(normals, scale, stream)
     for lane in range(0, state.shape[1], WIDTH):
-        total, other = zeros(), zeros()  # two sums overlap in the processor
+        # Two sums take turns, so that the processor can work on both at once.
+        total = zeros()
+        other = zeros()
         for j in range(min(len(draw), lane + WIDTH)):
-            total, other = other, add_multiple(total, normals[j], load(state, ROOT + j, lane))
+            added = add_multiple(total, normals[j], load(state, ROOT + j, lane))
+            total = other
+            other = added
         store(state, DRAW, lane, add_multiple(total, 1.0, other))
     shift = _shift_for_owed_pulls(state, scale, stream)
     for i in range(len(draw)):
@@ -137,6 +175,7 @@ def _shift_for_owed_pulls(state: Array, scale: float, stream: Stream) -> float:
 
 @inlined
 def draw_scaled_arm(state: Array, scale: float, stream: Stream) -> int:
+    """The best arm of a draw with every deviation multiplied by `scale`."""
     draw = state[VECTOR, : _arms(state)]
     draw_means(state, scale, draw, stream)
     return largest(draw, stream)
@@ -144,11 +183,13 @@ def draw_scaled_arm(state: Array, scale: float, stream: Stream) -> int:
 
 @inlined
 def draw_arm(state: Array, stream: Stream) -> int:
+    """The best arm of a draw from the posterior."""
     return draw_scaled_arm(state, 1.0, stream)
 
 
 @inlined
 def draw_mean_field_arm(state: Array, stream: Stream) -> int:
+    """The best arm of a draw from the mean-field approximation."""
     draw = state[VECTOR, : _arms(state)]
     independent.draw_means(state, 1.0, draw, stream)
     return largest(draw, stream)
@@ -161,6 +202,7 @@ def _arms(state: Array) -> int:
 
 @inlined
 def _lead(state: Array, arm: int, other: int) -> tuple[float, float]:
+    """The mean and the variance of M_arm − M_other."""
     settle(state)
     variance = 0.0
     for row in range(ROOT, len(state)):
@@ -170,6 +212,7 @@ def _lead(state: Array, arm: int, other: int) -> tuple[float, float]:
 
 @inlined
 def log_beats(state: Array, arm: int, other: int) -> float:
+    """log Π(M_arm > M_other)."""
     mean, variance = _lead(state, arm, other)
     return log_normal_cdf(mean / math.sqrt(variance))
 
@@ -185,7 +228,11 @@ MODEL = Model(
     log_beats=log_beats,
     log_best=None,
     gaussian=GaussianRoutines(
-        draw_scaled_arm, draw_means, independent.best_arm, follow, independent.noise_sd
+        draw_scaled_arm=draw_scaled_arm,
+        draw_unknowns=draw_means,
+        best_arm=independent.best_arm,
+        follow=follow,
+        noise_sd=independent.noise_sd,
     ),
     rows_in_registers=None,
 )

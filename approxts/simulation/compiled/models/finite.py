@@ -1,4 +1,8 @@
-"""Finite priors. The state has a column for each atom, and a block of rows for each arm."""
+"""Finite priors. The state has a column for each atom, a few shared rows, and each arm's rows.
+
+The likelihood is kept apart from the prior, and measured from the likeliest atom, so that a large
+term that several atoms share cannot swamp the differences between them.
+"""
 
 import dataclasses
 import math
@@ -13,30 +17,54 @@ from approxts.simulation.compiled.tails import quick_exp, quick_log
 from constructions.numerics.inputs import Array
 from constructions.posteriors.finite import FinitePosterior
 
-# The likelihood is kept apart from the prior, and measured from the likeliest atom, so that a large
-# term that several atoms share cannot swamp the differences between them.
-LOG_PRIOR, LOG_LIKELIHOOD, WEIGHT, NOISE_PRECISION, ROWS = range(5)
-MEAN, LOG_FAILURE, LOG_SUCCESS, SHARE, BLOCK = range(5)
+# The shared rows.
+LOG_PRIOR = 0
+LOG_LIKELIHOOD = 1
+WEIGHT = 2  # as of the last call of `weigh`
+NOISE_PRECISION = 3  # of one reward, and the same in every column
+SHARED_ROWS = 4
+
+# An arm's rows, counted from its first.
+MEAN = 0
+LOG_FAILURE = 1
+LOG_SUCCESS = 2
+SHARE = 3  # 1 where the arm alone is best, and split evenly in a tie
+ROWS_PER_ARM = 4
 
 
 def pack(posterior: FinitePosterior) -> Array:
+    """The posterior as a state."""
     means = posterior.atoms.T
+    arms, atoms = means.shape
+    state = np.empty((SHARED_ROWS + ROWS_PER_ARM * arms, atoms))
+    state[LOG_PRIOR] = posterior.log_prior
+    state[LOG_LIKELIHOOD] = posterior.log_likelihood
+    state[WEIGHT] = posterior.weights
+    state[NOISE_PRECISION] = (posterior.noise_sd or np.nan) ** -2
+    arm_rows = state[SHARED_ROWS:]
+    arm_rows[MEAN::ROWS_PER_ARM] = means
+    arm_rows[SHARE::ROWS_PER_ARM] = posterior.best_arm_shares().T
+    # Only Bernoulli rewards read these logs, and their means are in [0, 1].
     with np.errstate(divide="ignore", invalid="ignore"):
-        blocks = [means, np.log1p(-means), np.log(means), posterior.best_arm_shares().T]
-    precision = np.full(means.shape[1], (posterior.noise_sd or np.nan) ** -2)
-    rows = np.stack(blocks, axis=1).reshape(-1, means.shape[1])
-    beliefs = posterior.log_prior, posterior.log_likelihood, posterior.weights
-    return np.ascontiguousarray(np.vstack([*beliefs, precision, rows]))
+        arm_rows[LOG_FAILURE::ROWS_PER_ARM] = np.log1p(-means)
+        arm_rows[LOG_SUCCESS::ROWS_PER_ARM] = np.log(means)
+    return state
 
 
 @inlined
 def _update_on_bernoulli(state: Array, arm: int, reward: float, weight: float) -> None:
-    row, leader, top = ROWS + BLOCK * arm + LOG_FAILURE + int(reward), 0, -math.inf
+    outcome = LOG_SUCCESS if reward == 1 else LOG_FAILURE
+    row = SHARED_ROWS + ROWS_PER_ARM * arm + outcome
+    # Find the atom that will be likeliest, and then measure every atom from it.
+    leader = 0
+    top = -math.inf
     for atom in range(state.shape[1]):
         log = state[LOG_LIKELIHOOD, atom] + weight * state[row, atom]
         if log > top:
-            leader, top = atom, log
-    before, base = state[LOG_LIKELIHOOD, leader], state[row, leader]
+            leader = atom
+            top = log
+    before = state[LOG_LIKELIHOOD, leader]
+    base = state[row, leader]
     for atom in range(state.shape[1]):
         log_ratio = weight * (state[row, atom] - base)
         state[LOG_LIKELIHOOD, atom] = state[LOG_LIKELIHOOD, atom] - before + log_ratio
@@ -44,12 +72,17 @@ def _update_on_bernoulli(state: Array, arm: int, reward: float, weight: float) -
 
 @inlined
 def _update_on_gaussian(state: Array, arm: int, reward: float, weight: float) -> None:
-    row, precision = ROWS + BLOCK * arm + MEAN, weight * state[NOISE_PRECISION, 0]
-    before, base = state[LOG_LIKELIHOOD, 0], state[row, 0]
+    row = SHARED_ROWS + ROWS_PER_ARM * arm + MEAN
+    precision = weight * state[NOISE_PRECISION, 0]
+    # Find the atom that will be likeliest, and then measure every atom from it.
+    before = state[LOG_LIKELIHOOD, 0]
+    base = state[row, 0]
     for atom in range(1, state.shape[1]):
-        log, mean = state[LOG_LIKELIHOOD, atom], state[row, atom]
+        log = state[LOG_LIKELIHOOD, atom]
+        mean = state[row, atom]
         if log - before + _log_ratio(reward, mean, base, precision) > 0:
-            before, base = log, mean
+            before = log
+            base = mean
     for atom in range(state.shape[1]):
         log_ratio = _log_ratio(reward, state[row, atom], base, precision)
         state[LOG_LIKELIHOOD, atom] = state[LOG_LIKELIHOOD, atom] - before + log_ratio
@@ -78,19 +111,25 @@ def weigh(state: Array) -> None:
 
 @inlined
 def draw_arm(state: Array, stream: Stream) -> int:
+    """The best arm of an atom drawn from the posterior."""
     weigh(state)
     atom = weighted_index(state[WEIGHT], stream)
-    return weighted_index(state[ROWS + SHARE :: BLOCK, atom], stream)
+    shares = state[SHARED_ROWS + SHARE :: ROWS_PER_ARM, atom]
+    return weighted_index(shares, stream)
 
 
 @inlined
 def log_best(state: Array, arm: int) -> float:
-    shares, top, total = state[ROWS + BLOCK * arm + SHARE], -math.inf, 0.0
+    """The log of the chance that the arm is best, up to a constant that all arms share."""
+    shares = state[SHARED_ROWS + ROWS_PER_ARM * arm + SHARE]
+    top = -math.inf
+    total = 0.0  # in units of exp(top)
     for atom in range(len(shares)):
         if shares[atom] > 0:
             log = _log_weight(state, atom)
             if log > top:
-                top, total = log, total * quick_exp(top - log) + shares[atom]
+                total = total * quick_exp(top - log) + shares[atom]
+                top = log
             elif log > -math.inf:
                 total += shares[atom] * quick_exp(log - top)
     return top + quick_log(total) if total else top
@@ -98,8 +137,13 @@ def log_best(state: Array, arm: int) -> float:
 
 @inlined
 def log_not_best_at_most(state: Array, arm: int) -> float:
-    """No atom against the arm outweighs the heaviest such, and the sum has the heaviest of all."""
-    shares, against, top = state[ROWS + BLOCK * arm + SHARE], -math.inf, -math.inf
+    """An upper bound on the log of the chance that another arm is best.
+
+    It counts every atom as the heaviest one against the arm, and divides by the heaviest of all.
+    """
+    shares = state[SHARED_ROWS + ROWS_PER_ARM * arm + SHARE]
+    against = -math.inf
+    top = -math.inf
     for atom in range(len(shares)):
         top = max(top, _log_weight(state, atom))
         if shares[atom] < 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from approxts.simulation.compiled.choice import largest
 from approxts.simulation.compiled.compiler import inlined, subroutine
-from approxts.simulation.compiled.lanes import WIDTH, add_multiple, load, store, zeros
+from approxts.simulation.compiled.lanes import WIDTH, add_multiple, load, padded, store, zeros
 from approxts.simulation.compiled.model import GaussianRoutines, Model
 from approxts.simulation.compiled.stream import Stream, fill_with_normals
 from approxts.simulation.compiled.tails import union_bound
@@ -18,17 +18,28 @@ from constructions.numerics.inputs import Array
 from constructions.numerics.masses.one_arm import log_normal_cdf
 from constructions.posteriors.linear import LinearPosterior
 
-# PRECISION is the diagonal of the weights' precision. ARM_MEANS alone has a column for each arm.
-MEAN, PRECISION, GAIN, VECTOR, ARM_MEANS, CONSTANTS, WHITENER = range(7)
+# The rows of the state. The first four have a column for each weight.
+MEAN = 0
+PRECISION = 1  # the diagonal of the weights' precision
+GAIN = 2  # how far the last update moved the mean, for each unit of surprise
+VECTOR = 3  # room for a draw, or for the features that are being worked on
+ARM_MEANS = 4  # room for each arm's mean under a draw
+CONSTANTS = 5
+WHITENER = 6  # the first row of the whitener
+
+# The columns of the row CONSTANTS.
 ARMS, WEIGHTS, NOISE_SD = range(3)
 
 
 def pack(posterior: LinearPosterior) -> Array:
+    """The posterior as a state."""
     arms, weights = posterior.features.shape
-    state = np.zeros((WHITENER + 2 * weights, WIDTH * math.ceil(max(arms, weights) / WIDTH)))
+    state = np.zeros((WHITENER + 2 * weights, padded(max(arms, weights))))
     state[MEAN, :weights] = posterior.weights.mean
     state[PRECISION, :weights] = (posterior.whitener**2).sum(axis=0)
-    state[CONSTANTS, [ARMS, WEIGHTS, NOISE_SD]] = arms, weights, posterior.noise_sd
+    state[CONSTANTS, ARMS] = arms
+    state[CONSTANTS, WEIGHTS] = weights
+    state[CONSTANTS, NOISE_SD] = posterior.noise_sd
     state[WHITENER:-weights, :weights] = posterior.whitener
     state[-weights:, :arms] = posterior.features.T
     return state
@@ -46,13 +57,16 @@ def _weights(state: Array) -> int:
 
 @inlined
 def noise_sd(state: Array, arm: int) -> float:
+    """The standard deviation of the arm's rewards."""
     return state[CONSTANTS, NOISE_SD]
 
 
 @subroutine
 def update(state: Array, arm: int, reward: float, weight: float) -> None:
     """Givens rotations fold the arm's features into the whitener, and keep it triangular."""
-    weights, rest, gain = _weights(state), state[VECTOR], state[GAIN]
+    weights = _weights(state)
+    rest = state[VECTOR]  # the part of the features that is not yet folded in
+    gain = state[GAIN]
     unit = math.sqrt(weight) / state[CONSTANTS, NOISE_SD]  # of reward, as the rotations leave it
     for j in range(weights):
         rest[j] = unit * state[WHITENER + weights + j, arm]
@@ -60,10 +74,15 @@ def update(state: Array, arm: int, reward: float, weight: float) -> None:
     for j in range(weights - 1, -1, -1):
         row = state[WHITENER + j]
         length = math.sqrt(row[j] * row[j] + rest[j] * rest[j])
-        cos, sin = row[j] / length, rest[j] / length
+        cos = row[j] / length
+        sin = rest[j] / length
         for i in range(j):
-            row[i], rest[i] = cos * row[i] + sin * rest[i], cos * rest[i] - sin * row[i]
-        row[j], gain[j], unit = length, sin * unit, cos * unit
+            rotated = cos * row[i] + sin * rest[i]
+            rest[i] = cos * rest[i] - sin * row[i]
+            row[i] = rotated
+        row[j] = length
+        gain[j] = sin * unit
+        unit *= cos
     _unwhiten(state, gain)
     follow(state, state[MEAN], arm, reward)
 
@@ -72,7 +91,8 @@ def update(state: Array, arm: int, reward: float, weight: float) -> None:
 def _unwhiten(state: Array, vector: Array) -> None:
     """Multiply `vector` by the covariance's root, in place, by forward substitution."""
     for j in range(_weights(state)):
-        row, total = state[WHITENER + j], vector[j]
+        row = state[WHITENER + j]
+        total = vector[j]
         for i in range(j):
             total -= row[i] * vector[i]
         vector[j] = total / row[j]
@@ -80,7 +100,9 @@ def _unwhiten(state: Array, vector: Array) -> None:
 
 @subroutine
 def follow(state: Array, draw: Array, arm: int, reward: float) -> None:
-    weights, surprise = _weights(state), reward
+    """Move the weights `draw` as the last update would have moved their mean, given `reward`."""
+    weights = _weights(state)
+    surprise = reward
     for j in range(weights):
         surprise -= state[WHITENER + weights + j, arm] * draw[j]
     for j in range(weights):
@@ -89,6 +111,7 @@ def follow(state: Array, draw: Array, arm: int, reward: float) -> None:
 
 @subroutine
 def draw_weights(state: Array, scale: float, draw: Array, stream: Stream) -> None:
+    """Fill `draw` with a draw of the weights, with every deviation multiplied by `scale`."""
     fill_with_normals(draw, scale, stream)
     _unwhiten(state, draw)
     for j in range(len(draw)):
@@ -97,8 +120,12 @@ def draw_weights(state: Array, scale: float, draw: Array, stream: Stream) -> Non
 
 @subroutine
 def best_arm(state: Array, draw: Array, stream: Stream) -> int:
-    """Every arm's sum is rounded in the same way, so arms with the same features tie."""
-    arms, weights = _arms(state), len(draw)
+    """The best arm under the weights `draw`.
+
+    Every arm's sum is rounded in the same way, so arms with the same features tie.
+    """
+    arms = _arms(state)
+    weights = len(draw)
     for lane in range(0, arms, WIDTH):
         total = zeros()
         for j in range(weights):
@@ -109,6 +136,7 @@ def best_arm(state: Array, draw: Array, stream: Stream) -> int:
 
 @inlined
 def draw_scaled_arm(state: Array, scale: float, stream: Stream) -> int:
+    """The best arm of a draw with every deviation multiplied by `scale`."""
     draw = state[VECTOR, : _weights(state)]
     draw_weights(state, scale, draw, stream)
     return best_arm(state, draw, stream)
@@ -116,11 +144,13 @@ def draw_scaled_arm(state: Array, scale: float, stream: Stream) -> int:
 
 @inlined
 def draw_arm(state: Array, stream: Stream) -> int:
+    """The best arm of a draw from the posterior."""
     return draw_scaled_arm(state, 1.0, stream)
 
 
 @inlined
 def draw_mean_field_arm(state: Array, stream: Stream) -> int:
+    """The best arm of a draw from the mean-field approximation."""
     draw = state[VECTOR, : _weights(state)]
     fill_with_normals(draw, 1.0, stream)
     for j in range(len(draw)):
@@ -131,7 +161,10 @@ def draw_mean_field_arm(state: Array, stream: Stream) -> int:
 @subroutine
 def _lead(state: Array, arm: int, other: int) -> tuple[float, float]:
     """The mean and the variance of M_arm − M_other, the second by back substitution."""
-    weights, rest, mean, variance = _weights(state), state[VECTOR], 0.0, 0.0
+    weights = _weights(state)
+    rest = state[VECTOR]
+    mean = 0.0
+    variance = 0.0
     for j in range(weights):
         rest[j] = state[WHITENER + weights + j, arm] - state[WHITENER + weights + j, other]
         mean += rest[j] * state[MEAN, j]
@@ -145,7 +178,7 @@ def _lead(state: Array, arm: int, other: int) -> tuple[float, float]:
 
 @inlined
 def log_beats(state: Array, arm: int, other: int) -> float:
-    """For arms whose features differ."""
+    """log Π(M_arm > M_other), for arms whose features differ."""
     mean, variance = _lead(state, arm, other)
     return log_normal_cdf(mean / math.sqrt(variance))
 
@@ -160,6 +193,12 @@ MODEL = Model(
     draw_mean_field_arm=draw_mean_field_arm,
     log_beats=log_beats,
     log_best=None,
-    gaussian=GaussianRoutines(draw_scaled_arm, draw_weights, best_arm, follow, noise_sd),
+    gaussian=GaussianRoutines(
+        draw_scaled_arm=draw_scaled_arm,
+        draw_unknowns=draw_weights,
+        best_arm=best_arm,
+        follow=follow,
+        noise_sd=noise_sd,
+    ),
     rows_in_registers=None,
 )
