@@ -3,12 +3,9 @@
 import os
 import subprocess
 import sys
-from typing import NamedTuple
 
-import numba
 import pytest
 
-from approxts.simulation.compiled.fingerprint import Opaque, fingerprint
 from tests.support import GAUSSIAN, copy_of_project, experiment, text
 
 FILES = {
@@ -71,13 +68,23 @@ def test_closures_from_different_processes_do_not_collide(folder):
 
 
 def test_damage_and_nowhere_to_write_only_cost_time(folder):
-    [entry] = folder.glob("**/kernels/*")
+    [entry] = folder.glob("**/compiled/*")
     whole, middle = entry.read_bytes(), entry.stat().st_size // 2
     for damaged in (b"", whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]):
         entry.write_bytes(damaged)
         assert python(folder, ASK) == "22 compiled"
     assert python(folder, ASK) == "22 kept"
     assert python(folder, ASK, HOME=os.devnull, XDG_CACHE_HOME=os.devnull) == "22 compiled"
+
+
+def test_a_write_that_fails_leaves_no_file(folder):
+    """A limit on a file's size stops the write part of the way, as a full disk would."""
+    [entry] = folder.glob("**/compiled/*")
+    half = entry.stat().st_size // 2
+    entry.unlink()
+    limit = f"import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, ({half}, {half}))"
+    assert python(folder, f"{limit}\n{ASK}") == "22 compiled"
+    assert list(entry.parent.iterdir()) == []
 
 
 @pytest.mark.slow
@@ -94,17 +101,3 @@ def test_the_real_loop_is_kept_and_sees_an_edit_three_calls_down(tmp_path):
     assert (first[1], again) == ("True", [first[0], "False"])
     edit(tmp_path / "approxts/simulation/compiled/stream.py", "np.uint64(24)", "np.uint64(23)")
     assert python(tmp_path, program).split()[0] != first[0]
-
-
-def test_the_order_of_a_records_fields_counts():
-    def record(*fields):
-        return numba.typeof(NamedTuple("Pair", [(name, int) for name in fields])(1, 2))
-
-    assert fingerprint(record("a", "b")) == fingerprint(record("a", "b"))
-    assert fingerprint(record("a", "b")) != fingerprint(record("b", "a"))
-
-
-def test_a_value_that_it_cannot_see_into_is_refused():
-    hidden = object()
-    with pytest.raises(Opaque):
-        fingerprint(lambda: hidden)

@@ -6,15 +6,25 @@ import numpy as np
 import pytest
 
 from approxts import InputError, Problem, schedule, simulate
+from approxts.simulation.compiled.models import (
+    beta,
+)
 from approxts.simulation.experiments.reader import load
+from approxts.simulation.loops import batches
 from approxts.simulation.loops.blocks import trace
 from approxts.simulation.samplers import SAMPLERS
+from approxts.simulation.samplers.base import Run
 from approxts.simulation.samplers.batched import Batched
+from approxts.simulation.samplers.bayesian import Gibbs
+from constructions.posteriors.beta import BetaPosterior
 from tests.approxts.simulation.samplers.test_samplers import (
     MODELS,
     PARAMETERS,
     REFUSED,
     assert_loops_agree,
+)
+from tests.helpers.compiled import (
+    history,
 )
 from tests.support import BETA, GAUSSIAN, assert_near, experiment
 
@@ -121,3 +131,23 @@ def test_a_schedule_is_simulated_in_batches_and_claims_no_proof():
     assert found.bound is found.open_ended.bound is found.open_ended.order is None
     assert "not batch = 10" in found.notes[-1]
     assert not any("no error to repair" in note for note in found.notes)
+
+
+def test_pooled_pulls(numeric):
+    """A batch's pools hold each arm's pulls and total reward, once. `gibbs` learns from them
+    as it would pull by pull."""
+    pools = batches.empty_pools(3)
+    for coins in (False, True):
+        pulled, rewards, [pulls], [totals] = history(numeric.rng, 3, coins)
+        for arm, reward in zip(pulled, rewards, strict=True):
+            batches.hold(pools, arm, reward)
+        arms, means, counts = np.transpose([batches.take(pools, i) for i in range(pools.shape[1])])
+        found = [np.bincount(arms.astype(int), each) for each in (counts, counts * means)]
+        numeric.agree("pooled pulls and totals", found, [pulls, totals], 1e-13, 1)
+        numeric.agree("what is left in the pools", pools, 0, 0)
+    gibbs, state = Gibbs(learning_rate=2.5), beta.pack(BetaPosterior([1] * 3, [1] * 3))
+    run, learn = Run(None, state, gibbs.parameters(), None), gibbs.routines(beta.MODEL, False).learn
+    for arm, mean, count in zip(arms.astype(int), means, counts, strict=True):
+        learn(run, arm, mean, count, None)
+    expected = 1 + 2.5 * np.array([totals, pulls - totals])
+    numeric.agree("shapes after a batch", state[[beta.SUCCESSES, beta.FAILURES]], expected, 1e-14)

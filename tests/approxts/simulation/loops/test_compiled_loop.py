@@ -1,9 +1,17 @@
+"""The compiled loop's forced pulls, and its stream across calls."""
+
 import numpy as np
 import pytest
 
+from approxts import Problem
 from approxts.simulation.experiments.policy import Exploration
 from approxts.simulation.experiments.reader import load
 from approxts.simulation.loops.blocks import trace
+from approxts.simulation.loops.compiled_loop import run_compiled
+from approxts.simulation.loops.records import Records
+from tests.helpers.compiled import (
+    fresh_stream,
+)
 from tests.support import DEVIATIONS, GAUSSIAN, experiment
 
 STEPS = np.arange(1.0, 41)
@@ -26,3 +34,17 @@ def test_each_loop_forces_with_the_stated_chance(rate, decay, until, reference, 
     )
     misses = abs(records.pulls[:, :, 0].mean(axis=0) - expected)
     assert (misses < DEVIATIONS * np.sqrt(variance / runs)).all()
+
+
+def test_a_second_call_of_the_loop_continues_the_stream():
+    """Runs that each have their own prior are one call each, and must not share their noise."""
+    loaded, truths = load(experiment(GAUSSIAN)), np.array([[0.6, 0.5]] * 2)
+    policy, stop = loaded.policies[0], np.zeros(1, bool)
+    problem = Problem(2, loaded.environment.example, noise_sd=0.2)
+    together, apart = (Records.empty(np.array([20]), 2, 2) for _ in range(2))
+    run_compiled(policy, problem, truths, together, fresh_stream(), stop)
+    shared = fresh_stream()
+    for run in range(2):
+        run_compiled(policy, problem, truths[:1], apart.rows(run, 1), shared, stop)
+    assert (apart.totals == together.totals).all()
+    assert (apart.totals[0] != apart.totals[1]).any()

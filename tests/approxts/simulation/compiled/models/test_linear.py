@@ -1,17 +1,92 @@
-"""A linear prior in an experiment: its shapes, ties, refusals and precision."""
+"""The linear model: its updates and draws, and its shapes, ties and refusals in an experiment."""
+
+import itertools
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from approxts import InputError, schedule, simulate
-from approxts.simulation.compiled.models import linear
+from approxts.simulation.compiled import stream
+from approxts.simulation.compiled.models import (
+    linear,
+)
 from approxts.simulation.experiments.reader import load
 from approxts.simulation.loops.blocks import trace
 from constructions.posteriors.linear import LinearPosterior
 from tests.approxts.simulation.samplers.test_samplers import PARAMETERS, assert_loops_agree
-from tests.helpers.compiled import replay
+from tests.helpers.compiled import (
+    NOISE_SD,
+    POWERS,
+    history,
+    repeated,
+    replay,
+    replayed,
+)
 from tests.helpers.linear_algebra import errors_in_spreads
 from tests.support import DEVIATIONS, GAUSSIAN, ROOT, assert_near, experiment
+from verify.helpers import oracle
+from verify.helpers.normal_laws import random_covariance
+
+LINEAR_SHAPES = ((2, 1), (3, 9), (8, 8), (9, 2), (19, 4))  # arms and weights
+
+
+def linear_case(rng, arms, weights, power):
+    """The features, a packed state, and the batch posterior of the weights that it should be."""
+    features, mean = rng.normal(size=(arms, weights)), rng.normal(size=weights)
+    prior = {"features": features, "mean": mean, "covariance": random_covariance(weights, rng)}
+    problem = {"bandit": {"noise_sd": NOISE_SD}, "prior": prior}
+    pulled, rewards, pulls, totals = history(rng, arms)
+    state = replayed(LinearPosterior(**prior, noise_sd=NOISE_SD), pulled, rewards, power)
+    [mean], [covariance] = oracle.gaussian_posterior(problem, power * pulls, power * totals)
+    return features, state, mean, covariance
+
+
+def test_linear_updates(numeric):
+    """Rotations give the batch posterior of the weights, and its pairwise odds. A member of an
+    ensemble moves by the Kalman gain."""
+    for (arms, weights), power in itertools.product(LINEAR_SHAPES, POWERS):
+        features, state, mean, covariance = linear_case(numeric.rng, arms, weights, power)
+        rows, at = state[:, :weights], {"arms": arms, "weights": weights}
+        # The covariances' condition numbers are below 10⁴.
+        numeric.agree("the weights' mean", rows[linear.MEAN], mean, 1e-10, 1, **at)
+        whitener = rows[linear.WHITENER :][:weights]
+        found = whitener @ covariance @ whitener.T
+        numeric.agree("their covariance, whitened", found, np.eye(weights), 1e-10, 1, **at)
+        lead = features[-1] - features[0]
+        z = lead @ mean / np.sqrt(lead @ covariance @ lead)
+        found = linear.log_beats(state, arms - 1, 0)
+        numeric.agree("log Π(M_k > M₁)", found, stats.norm.logcdf(z), 1e-9, 1)
+        member, x = numeric.rng.normal(size=weights), features[1]
+        gain = covariance @ x / (x @ covariance @ x + NOISE_SD**2 / power)
+        expected = member + gain * (0.3 - x @ member)
+        linear.update(state, 1, 2.0, power)
+        linear.follow(state, member, 1, 0.3)
+        numeric.agree("a member, after a reward of its own", member, expected, 1e-10, 1)
+        numeric.agree("the noise that perturbs it", linear.noise_sd(state, 1), NOISE_SD, 0)
+
+
+@np.errstate(over="ignore")  # the generator wraps around
+def test_linear_draws(numeric):
+    """From the same normals, the arms' draws are the textbook's, and the best is picked."""
+    source = stream.stream_from(numeric.rng)
+    for arms, weights in LINEAR_SHAPES:
+        features, state, mean, covariance = linear_case(numeric.rng, arms, weights, 1.0)
+        root, precisions = np.linalg.cholesky(covariance), np.diag(np.linalg.inv(covariance))
+        for name, draw, arguments, factor in (
+            ("exact", linear.draw_arm, (), root),
+            ("scaled", linear.draw_scaled_arm, (0.4,), 0.4 * root),
+            ("mean-field", linear.draw_mean_field_arm, (), np.diag(precisions**-0.5)),
+        ):
+            normals = repeated(stream.normal, weights, source.copy())
+            expected, pick = features @ (mean + factor @ normals), draw(state, *arguments, source)
+            found, at = state[linear.ARM_MEANS, :arms], {"sampler": name, "arms": arms}
+            numeric.agree("the arms' draws", found, expected, 1e-10, 1, **at)
+            numeric.agree("the pick", pick, expected.argmax(), 0, **at)
+    # Every arm is below the zeros that pad its row.
+    state = linear.pack(LinearPosterior([[3], [1], [2]], [-1], [[1]], NOISE_SD))
+    numeric.agree("the best of negative means", linear.best_arm(state, -np.ones(1), source), 1, 0)
+
 
 SAMPLERS = ["exact", "scaled", "gibbs", "ensemble", "mean-field"]
 FEATURES = {
