@@ -16,4 +16,4 @@ def hold_limits(numeric, cases):
     """Each case is a call, an argument just inside its limit, and one just outside."""
     for case, (call, inside, outside) in cases.items():
         found = [refuses(call, inside), refuses(call, outside)]
-        numeric.agree("refusals inside and outside a limit", found, [0, 1], 0, case=case)
+        numeric.agree("refusals inside and outside a limit", found, [0, 1], tolerance=0, case=case)

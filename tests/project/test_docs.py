@@ -93,7 +93,8 @@ def test_the_primers_examples():
 
 def test_the_drawn_modules_exist():
     names = re.findall(r'class="name".*?>(.*?)<', text("docs/simulation-path.svg"))
-    assert names and not [name for name in names if not (ROOT / "approxts" / name).exists()]
+    folder = ROOT / "approxts/simulation"
+    assert names and not [name for name in names if not (folder / name).exists()]
 
 
 @pytest.mark.parametrize(

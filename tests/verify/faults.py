@@ -57,14 +57,17 @@ FAULTS = {
     "mass moved the wrong way": Fault(
         "theorem-1",
         MAPPINGS,
-        "log_right, log_wrong = _masses_with_room(posterior, 1)",
-        "log_wrong, log_right = _masses_with_room(posterior, 1)",
+        "log_q_1 = log_p - math.log(r)",
+        "log_p, log_delta = log_delta, log_p\n    log_q_1 = log_p - math.log(r)",
     ),
     "the density rescaled on the wrong regions": Fault(
-        "theorem-1", MAPPINGS, "second, first)", "first, second)"
+        "theorem-1",
+        f"{POSTERIORS}/reweighted.py",
+        "on_omega_2, on_omega_1)",
+        "on_omega_1, on_omega_2)",
     ),
     "a wrong Beta mass": Fault(
-        "theorem-1", f"{POSTERIORS}/masses.py", "total += h / c", "total += h / b"
+        "theorem-1", "constructions/numerics/masses/one_arm.py", "total += h / c", "total += h / b"
     ),
     "the compiled switch made too rare": Fault(
         "theorem-1",
@@ -79,7 +82,10 @@ FAULTS = {
         "theorem-2", FORMULAS, "** (1 / alpha)", "** (1 / (1 - alpha))"
     ),
     "conditioning on the wrong region": Fault(
-        "theorem-2", MAPPINGS, "(-math.inf, 0.0))", "(-0.1, -0.1))"
+        "theorem-2",
+        MAPPINGS,
+        "log_q_1 = LOG_ZERO  # Q(Ω₁) = 0\n    log_q_2 = LOG_ONE",
+        "log_q_1 = log_q_2 = -0.1",
     ),
     "a correlation ignored by the update": Fault(
         "theorem-2",
@@ -146,7 +152,11 @@ FAULTS = {
         "square-root-law", FORMULAS, "+ 16 * noise_sd", "+ 15 * noise_sd", "constant"
     ),
     "a two-budget mapping that overspends": Fault(
-        "two-budgets", MAPPINGS, " - math.log(high) - ", " - 2 * math.log(high) - ", "everywhere"
+        "two-budgets",
+        MAPPINGS,
+        " - math.log(alpha_1) - ",
+        " - 2 * math.log(alpha_1) - ",
+        "everywhere",
     ),
     "a repeated pull forgotten": Fault(
         "simulator",
@@ -157,8 +167,8 @@ FAULTS = {
     "q_max from the reversed divergence": Fault(
         "sharp-bound",
         BOUNDS,
-        "log_wrong, log_right, *masses(log_odds))",
-        "*masses(log_odds), log_wrong, log_right)",
+        "log_wrong, log_right, *_log_masses(log_odds))",
+        "*_log_masses(log_odds), log_wrong, log_right)",
     ),
     "a compiled adversary that underspends": Fault(
         "sharp-bound", f"{SAMPLERS}/budget.py", "< budget.epsilon", "< budget.epsilon / 2"
@@ -185,10 +195,7 @@ FAULTS = {
         "run.state, 1.0, stream",
     ),
     "a fit in the reversed divergence": Fault(
-        "figure-1",
-        "constructions/projection.py",
-        "(log_p, log_q) if alpha else",
-        "(log_p, log_q) if not alpha else",
+        "figure-1", "constructions/projection.py", "_kl(log_q, log_p)", "_kl(log_p, log_q)"
     ),
     "a learning rate that is ignored": Fault(
         "gibbs-posterior",
@@ -204,16 +211,16 @@ FAULTS = {
     ),
     "f(Π) drawn from the wrong region": Fault(
         "theorem-2",
-        MAPPINGS,
-        "sample_region(int(region),",
-        "sample_region(1 - int(region),",
+        f"{POSTERIORS}/reweighted.py",
+        "sample_region(region,",
+        "sample_region(1 - region,",
         "test_on_the_real_mapping",
     ),
     "conditioned draws 5% too far out": Fault(
         "theorem-1",
         f"{POSTERIORS}/gaussian.py",
-        "+ sign * spread * excess",
-        "+ 1.05 * sign * spread * excess",
+        "leads = spread * excess",
+        "leads = 1.05 * spread * excess",
         "test_draws_follow_the_density",
     ),
     "each failure counted twice": Fault(
@@ -252,17 +259,16 @@ FAULTS = {
 }
 
 # These leave every reported value within its interval, so it is for tests/ to catch them.
-COMPILED_PIECES = "tests/approxts/simulation/compiled/test_pieces.py"
 SOFTWARE_FAULTS = {
     "a bound on δ that is too low": Fault(
-        COMPILED_PIECES,
+        "tests/approxts/simulation/compiled/test_tails.py",
         "approxts/simulation/compiled/tails.py",
         "closest / 2",
         "closest / 1.8",
         "test_bounds",
     ),
     "a ledger entry for the wrong masses": Fault(
-        COMPILED_PIECES,
+        "tests/approxts/simulation/samplers/test_budget.py",
         f"{SAMPLERS}/budget.py",
         "u) == allowed",
         "u) in (0, 1)",

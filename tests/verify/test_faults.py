@@ -6,10 +6,8 @@ import pytest
 
 from approxts.claims.catalogue import check_file
 from approxts.claims.verdicts.reader import read_results
-from tests.support import ROOT, copy_of_project, installed, pytest_in
+from tests.support import ROOT, copy_of_project, installed, pytest_in, text
 from tests.verify.faults import FAULTS, FORMULAS, SOFTWARE_FAULTS
-
-pytestmark = pytest.mark.slow
 
 
 def planted(folder, file, right, wrong):
@@ -20,6 +18,12 @@ def planted(folder, file, right, wrong):
     return folder
 
 
+def test_each_fault_quotes_todays_source():
+    everything = FAULTS | SOFTWARE_FAULTS
+    assert not [name for name, each in everything.items() if each.right not in text(each.file)]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTS)
 def test_planted_fault_is_caught(tmp_path, name):
     fault = FAULTS[name]
@@ -34,6 +38,7 @@ def test_planted_fault_is_caught(tmp_path, name):
     assert failure.startswith(("Refuted", "Malformed", "InputError")), failure
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SOFTWARE_FAULTS)
 def test_planted_fault_in_the_software_is_caught(tmp_path, name):
     fault = SOFTWARE_FAULTS[name]
@@ -44,6 +49,7 @@ def test_planted_fault_in_the_software_is_caught(tmp_path, name):
     assert "Refuted" in finished.stdout, finished.stdout
 
 
+@pytest.mark.slow
 def test_a_fault_in_the_simulator_fails_no_theorem(tmp_path):
     fault = FAULTS["regret scored on the wrong arm"]
     project = planted(tmp_path, fault.file, fault.right, fault.wrong)
@@ -54,6 +60,7 @@ def test_a_fault_in_the_simulator_fails_no_theorem(tmp_path):
     assert "is void, because simulator failed" in finished.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "right", "wrong", "words"),
     [

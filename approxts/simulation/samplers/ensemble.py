@@ -95,6 +95,3 @@ class EnsembleSampler(GaussianSampler):
                 follow(run.state, run.memory[member], arm, perturbed)
 
         return Routines(choose=choose, start=start, learn=learn)
-
-
-Ensemble = EnsembleSampler  # the name that tools/schedule/work.py imports

@@ -11,7 +11,7 @@ from approxts.simulation.experiments.experiment import Experiment
 from approxts.simulation.experiments.policy import Policy
 from approxts.simulation.finals import MOST_RANKED
 from approxts.simulation.loops.compiled_loop import can_compile
-from approxts.simulation.samplers.ensemble import Ensemble
+from approxts.simulation.samplers.ensemble import EnsembleSampler
 from approxts.simulation.samplers.worst_case import WorstCase
 from approxts.tools.schedule.search import USUAL_SHARES
 from approxts.tools.schedule.shapes import two_digits
@@ -82,7 +82,7 @@ def _step_cost(policy: Policy, environment: Environment) -> float:
     exact_cost = _exact_step_cost(environment)
     if not can_compile(sampler, environment.example):
         return PYTHON_STEP + PYTHON_SLOWDOWN * exact_cost
-    if isinstance(sampler, Ensemble):
+    if isinstance(sampler, EnsembleSampler):
         model_cost = 4 + _unknowns(environment) / 4
         return exact_cost + sampler.models * model_cost
     if isinstance(sampler, WorstCase):

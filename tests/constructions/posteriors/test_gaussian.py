@@ -45,10 +45,16 @@ def test_arms_in_any_units(numeric):
         law = Gaussian.from_root(units * mean, units[:, None] * root[::-1])
         plain = stats.multivariate_normal(mean, (root @ root.T)[::-1, ::-1])
         numeric.agree(
-            "log density", law.log_density(units * points), plain.logpdf(points), 1e-12, 1e3
+            "log density",
+            law.log_density(units * points),
+            plain.logpdf(points),
+            tolerance=1e-12,
+            scale=1e3,
         )
     # A vast arm is barely correlated with a tiny one, whose digits it must not swamp.
     root, units = np.array([[1, 0, 0], [1e-15, 1, 0], [1e-15, 0.5, 1]]), np.array([1e-20, 1, 1e20])
     law = Gaussian.from_root(np.zeros(3), units[:, None] * root)
     expected = stats.multivariate_normal(cov=root @ root.T).logpdf(points[:, :3])
-    numeric.agree("log density", law.log_density(units * points[:, :3]), expected, 1e-12, 1e3)
+    numeric.agree(
+        "log density", law.log_density(units * points[:, :3]), expected, tolerance=1e-12, scale=1e3
+    )

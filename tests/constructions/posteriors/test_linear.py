@@ -38,17 +38,23 @@ def test_linear_bayes_rule(numeric):
         for state in (stepwise, after_pulls(prior, pulls, totals)):
             # The rewards' covariance has a condition number below 10⁴.
             found, label = state.weights.log_density(points), "log posterior of the weights"
-            numeric.agree(label, np.diff(found), np.diff(bayes), 1e-11, 100, weights=weights)
-            numeric.agree("the arms' mean", state.mean, centre, 1e-10, 1)
-            numeric.agree("the arms' covariance", state.covariance, after, 1e-10, 1)
+            numeric.agree(
+                label, np.diff(found), np.diff(bayes), tolerance=1e-11, scale=100, weights=weights
+            )
+            numeric.agree("the arms' mean", state.mean, centre, tolerance=1e-10, scale=1)
+            numeric.agree("the arms' covariance", state.covariance, after, tolerance=1e-10, scale=1)
         for found, weight in ((state.gain(2), 1), (state.gain(2, 2.5), 2.5)):
             expected = after[2] / (after[2, 2] + 0.7**2 / weight)
-            numeric.agree("the arms' gain", found, expected, 1e-10, 1)
-        numeric.agree("scaled by 3", scaled(state, 3).covariance, 9 * after, 1e-10, 1)
+            numeric.agree("the arms' gain", found, expected, tolerance=1e-10, scale=1)
+        numeric.agree(
+            "scaled by 3", scaled(state, 3).covariance, 9 * after, tolerance=1e-10, scale=1
+        )
         precisions = np.diag(np.linalg.inv(covariance)) + pulls @ features**2 / 0.7**2
         expected, found = features / precisions @ features.T, state.mean_field()
-        numeric.agree("mean-field's covariance", found.covariance, expected, 1e-10, 1)
-        numeric.agree("mean-field's mean", found.mean, centre, 1e-10, 1)
+        numeric.agree(
+            "mean-field's covariance", found.covariance, expected, tolerance=1e-10, scale=1
+        )
+        numeric.agree("mean-field's mean", found.mean, centre, tolerance=1e-10, scale=1)
 
 
 def test_linear_masses(numeric):
@@ -72,19 +78,27 @@ def test_linear_masses(numeric):
         (1, 1, 1): 1 / 3,
     }.items():
         found = np.exp(state(*rows).arm_log_probabilities())
-        numeric.agree("Π̄, linear arms", found, expected, 5e-5, 1)
+        numeric.agree("Π̄, linear arms", found, expected, tolerance=5e-5, scale=1)
     for rows, expected in {(0, 1): law(0, 1), (1, 0): law(1, 0), (1, 1): [1, 0]}.items():
-        numeric.agree("region masses", np.exp(state(*rows).log_region_masses()), expected, 1e-13)
+        numeric.agree(
+            "region masses", np.exp(state(*rows).log_region_masses()), expected, tolerance=1e-13
+        )
     for rows in ([0], [0, 1]):
         x, points = features[rows], numeric.rng.normal(size=(4, len(rows)))
         expected = stats.multivariate_normal(x @ mean, x @ covariance @ x.T).logpdf(points)
         numeric.agree(
-            "log density of the arms", state(*rows).log_density(points), expected, 1e-12, 1
+            "log density of the arms",
+            state(*rows).log_density(points),
+            expected,
+            tolerance=1e-12,
+            scale=1,
         )
     ties = state(1, 1).sample_region(0, 5, numeric.rng)
-    numeric.agree("draws of arms with the same features", ties[:, 0], ties[:, 1], 0)
+    numeric.agree("draws of arms with the same features", ties[:, 0], ties[:, 1], tolerance=0)
     kinds = [[each.is_discrete, each.rounds_to_ties] for each in (state(2, 2), state(0, 2))]
-    numeric.agree("only zero features give an atom", np.array(kinds, int), [[1, 0], [0, 0]], 0)
+    numeric.agree(
+        "only zero features give an atom", np.array(kinds, int), [[1, 0], [0, 0]], tolerance=0
+    )
 
 
 def test_linear_limits(numeric):
@@ -104,14 +118,20 @@ def test_linear_limits(numeric):
         state = state.update(arm, reward, 200)
     errors = errors_in_spreads(prior, arms, rewards, 200, state.weights.mean, state.weights.root)
     numeric.at_most("errors against 600-bit arithmetic, in spreads", errors, 0.01)
-    numeric.agree("the updates counted", [state.updates, state.total_weight], [50, 10**4], 0)
+    numeric.agree(
+        "the updates counted", [state.updates, state.total_weight], [50, 10**4], tolerance=0
+    )
     skewed = LinearPosterior([[2, -3], [1, 0]], [-1, 2], [[0.25, 0.3], [0.3, 1]], 0.5)
-    numeric.agree("breadth, by its definition", skewed.breadth, (2 * 1.5 + 3 * 3) / 0.5, 1e-15)
+    numeric.agree(
+        "breadth, by its definition", skewed.breadth, (2 * 1.5 + 3 * 3) / 0.5, tolerance=1e-15
+    )
     apart = [int(each.separates_two_arms()) for each in (near(1), near(0), near(1, [0, 0]))]
-    numeric.agree("two arms that differ; two that do not; three", apart, [1, 0, 0], 0)
+    numeric.agree("two arms that differ; two that do not; three", apart, [1, 0, 0], tolerance=0)
     kept = [int(prior.keeps_digits(updates, 4)) for updates in (500_000, 510_000)]
-    numeric.agree("updates that keep their digits, and too many", kept, [1, 0], 0)
-    numeric.agree("Π̄ of nearly equal arms", np.exp(near(1e-12).log_region_masses()), 0.5, 1e-12)
+    numeric.agree("updates that keep their digits, and too many", kept, [1, 0], tolerance=0)
+    numeric.agree(
+        "Π̄ of nearly equal arms", np.exp(near(1e-12).log_region_masses()), 0.5, tolerance=1e-12
+    )
     limits = {
         "a wide prior": (wide, 1e10 - 0.5, 1e10 + 0.5),
         "a far prior": (lambda mean: wide(5e9, mean), -1.2e9, -1.3e9),

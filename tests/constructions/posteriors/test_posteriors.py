@@ -48,7 +48,9 @@ def test_bayes_rule(numeric):
         points, before = (
             (inside, densities[kind]) if kind in densities else (ATOMS, np.log(WEIGHTS))
         )
-        numeric.agree("log prior against SciPy", prior.log_density(points), before, 1e-12, 1)
+        numeric.agree(
+            "log prior against SciPy", prior.log_density(points), before, tolerance=1e-12, scale=1
+        )
         coins = kind in ("Beta", "atoms with coins")
         arms, rewards, pulls, totals = random_history(rng, coins)
         law = stats.bernoulli(points[:, arms]) if coins else stats.norm(points[:, arms], 0.7)
@@ -59,16 +61,26 @@ def test_bayes_rule(numeric):
         for state in (stepwise, after_pulls(prior, power * pulls, power * totals)):
             found, label = state.log_density(points), "log posterior against Bayes' rule"
             if kind in densities:  # the prior's case above shows that the constant is right
-                numeric.agree(label, np.diff(found), np.diff(bayes), 1e-12, 100, prior=kind)
+                numeric.agree(
+                    label, np.diff(found), np.diff(bayes), tolerance=1e-12, scale=100, prior=kind
+                )
             else:
-                numeric.agree(label, found, log_softmax(bayes), 1e-12, 100, prior=kind)
-                numeric.agree("the mean", state.mean, np.exp(log_softmax(bayes)) @ ATOMS, 1e-10)
-    numeric.agree("the mean", priors["Beta"].mean, stats.beta.mean(a, b), 1e-12)
+                numeric.agree(
+                    label, found, log_softmax(bayes), tolerance=1e-12, scale=100, prior=kind
+                )
+                numeric.agree(
+                    "the mean", state.mean, np.exp(log_softmax(bayes)) @ ATOMS, tolerance=1e-10
+                )
+    numeric.agree("the mean", priors["Beta"].mean, stats.beta.mean(a, b), tolerance=1e-12)
     found = FinitePosterior(ATOMS, WEIGHTS).log_density(ATOMS[[3, 0, 0]])
-    numeric.agree("log masses at some of the atoms", found, np.log(WEIGHTS[[3, 0, 0]]), 1e-14)
+    numeric.agree(
+        "log masses at some of the atoms", found, np.log(WEIGHTS[[3, 0, 0]]), tolerance=1e-14
+    )
     outside = [[0.5, 0.5, 1.01], [-0.01, 0.5, 0.5]]
     for prior in (BetaPosterior([1] * 3, [1] * 3), priors["atoms with Gaussian noise"]):
-        numeric.agree("no density off the support", prior.log_density(outside), -np.inf, 0)
+        numeric.agree(
+            "no density off the support", prior.log_density(outside), -np.inf, tolerance=0
+        )
 
 
 @pytest.mark.parametrize(
@@ -98,23 +110,25 @@ def test_likelihoods_of_any_size(numeric):
         (None, 0.4, 1e30),
     ):
         prior = FinitePosterior(twins, [0.5, 0.001, 0.499], noise_sd)
-        numeric.agree(label, prior.update(1, reward, weight).weights, [0, 0.002, 0.998], 1e-13)
+        numeric.agree(
+            label, prior.update(1, reward, weight).weights, [0, 0.002, 0.998], tolerance=1e-13
+        )
     # One reward tells two atoms apart by a little. The next moves the lead to them, from far away.
     expected = softmax([-np.inf, -np.inf, 0, -0.5])
     for noise_sd in (1e-10, 1e-100):
         atoms = [[0, 0.4], [0, 0.47], [0, 0.5], [noise_sd, 0.5]]
         state = FinitePosterior(atoms, [0.25] * 4, noise_sd).update(0, 0).update(1, 0.6)
-        numeric.agree(label, state.weights, expected, 1e-13)
-        numeric.agree(label, state.update(1, 0.5).weights, expected, 1e-13)
+        numeric.agree(label, state.weights, expected, tolerance=1e-13)
+        numeric.agree(label, state.update(1, 0.5).weights, expected, tolerance=1e-13)
     # The same, with two atoms that were far behind, and that the last reward barely tells apart.
     behind = FinitePosterior([[0, -1e11], [1e10, 0], [1e10, 1]], [0.5, 0.25, 0.25], 1).update(0, 0)
-    numeric.agree(label, behind.update(1, 0).weights, expected[1:], 1e-13)
+    numeric.agree(label, behind.update(1, 0).weights, expected[1:], tolerance=1e-13)
     for failure in (0, 1):
         coins = FinitePosterior(abs(failure - np.array(twins)), [0.2, 0.2, 0.6])
         state = coins.update(0, failure).update(1, 1 - failure, 1e30).update(1, 1 - failure)
-        numeric.agree(label, state.weights, np.array([0, 0.08, 0.36]) / 0.44, 1e-13)
+        numeric.agree(label, state.weights, np.array([0, 0.08, 0.36]) / 0.44, tolerance=1e-13)
     found = GaussianPosterior([1e20], [[1e60]], 1).update(0, 0.6).mean
-    numeric.agree("the mean, under a vague and distant prior", found, 0.6, 1e-15)
+    numeric.agree("the mean, under a vague and distant prior", found, 0.6, tolerance=1e-15)
 
 
 def test_which_draws_tie(numeric):
@@ -146,9 +160,11 @@ def test_every_draw_is_drawn(numeric):
     for route, draw in routes.items():
         # Two of 50 agree to 12 places with a chance below 10⁻⁸.
         draws = np.unique(np.round([draw() for _ in range(50)], 12))
-        numeric.agree("distinct draws in 50", len(draws), 50, 0, route=route)
+        numeric.agree("distinct draws in 50", len(draws), 50, tolerance=0, route=route)
     rare = FinitePosterior([[0.6, 0.5], [0.4, 0.5]], [1, 1e-300])
-    numeric.agree("a region of weight 10⁻³⁰⁰", rare.sample_region(1, 1, rng), [[0.4, 0.5]], 0)
+    numeric.agree(
+        "a region of weight 10⁻³⁰⁰", rare.sample_region(1, 1, rng), [[0.4, 0.5]], tolerance=0
+    )
     for small in (1e-7, 3e-10, 1e-50):
         draws = BetaPosterior([1e10, small], [small, small]).sample_region(1, 2, rng)
         numeric.less("the loser's draw is below the winner's", *draws.T)

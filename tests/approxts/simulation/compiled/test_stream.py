@@ -14,14 +14,20 @@ def test_random_bits(numeric):
     state, copied = np.random.SFC64(seed).state["state"]["state"], np.zeros(4, np.uint64)
     stream.copy_stream(copied, state)
     bits = repeated(stream.next_bits, 1000, copied, kind=np.uint64)
-    numeric.agree("bits that differ", np.sum(bits != np.random.SFC64(seed).random_raw(1000)), 0, 0)
+    numeric.agree(
+        "bits that differ", np.sum(bits != np.random.SFC64(seed).random_raw(1000)), 0, tolerance=0
+    )
     expected = np.random.Generator(np.random.SFC64(seed)).random(1000)
-    numeric.agree("uniforms against NumPy's", repeated(stream.uniform, 1000, state), expected, 0)
+    numeric.agree(
+        "uniforms against NumPy's", repeated(stream.uniform, 1000, state), expected, tolerance=0
+    )
     areas = stream.EDGES[1:-1] * np.diff(stream.HEIGHTS[1:])
     base = stream.TAIL * stream.HEIGHTS[1] + np.sqrt(2 * np.pi) * stats.norm.sf(stream.TAIL)
     # Each of 1024 layers is built on the last, and the top one is a difference near 1.
-    numeric.agree("the ziggurat's layers against its base", areas, base, 1e-9)
-    numeric.agree("and so is the base's box", stream.EDGES[0] * stream.HEIGHTS[1], base, 1e-12)
+    numeric.agree("the ziggurat's layers against its base", areas, base, tolerance=1e-9)
+    numeric.agree(
+        "and so is the base's box", stream.EDGES[0] * stream.HEIGHTS[1], base, tolerance=1e-12
+    )
 
 
 def test_normal_draws(simulated):

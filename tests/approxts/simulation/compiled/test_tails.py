@@ -37,7 +37,7 @@ def test_bounds_on_the_wrong_mass(numeric):
             model, logs = model_of(prior), prior.arm_log_probabilities()
             for arm in range(prior.arms):
                 bound = model.log_not_best_at_most(model.pack(prior), arm)
-                numeric.at_most(label, np.logaddexp.reduce(np.delete(logs, arm)), bound, 1e-6)
+                numeric.at_most(label, np.logaddexp.reduce(np.delete(logs, arm)), bound, slack=1e-6)
     far = independent.pack(GaussianPosterior([40, 0], np.eye(2) / 2, NOISE_SD))
     exact, bound = stats.norm.logsf(40), independent.MODEL.log_not_best_at_most(far, 0)
     numeric.less("40 deviations out, it is close", [exact, bound], [bound, exact + math.log(1e4)])
@@ -48,17 +48,19 @@ def test_bounds_on_the_wrong_mass(numeric):
             "it sums Chernoff's bound over the rivals",
             bound,
             math.log(rivals) - 0.5 / (1 + 1e-6),
-            1e-12,
+            tolerance=1e-12,
         )
     # A symmetric Beta's sub-Gaussian variance is its variance, and no Beta of that a + b has more.
     bound = beta.MODEL.log_not_best_at_most(beta.pack(BetaPosterior([5, 1], [1, 2])), 0)
     variance = stats.beta.var(3, 3) + stats.beta.var(1.5, 1.5)
-    numeric.agree("Chernoff's bound on Betas", bound, -((5 / 6 - 1 / 3) ** 2) / 2 / variance, 1e-12)
+    numeric.agree(
+        "Chernoff's bound on Betas", bound, -((5 / 6 - 1 / 3) ** 2) / 2 / variance, tolerance=1e-12
+    )
 
 
 def test_quick_logs_and_exponentials(numeric):
     """Their shortcuts give just what the C library does, down to the last float above 0."""
     for x in (-1e4, -746.5, -745.5, -745.1, -744.5, -1, -1e-9, 0, 1):
-        numeric.agree("exp", tails.quick_exp(float(x)), math.exp(x), 0, x=x)
+        numeric.agree("exp", tails.quick_exp(float(x)), math.exp(x), tolerance=0, x=x)
     for x in (0.5, 1, 1 + 1e-9, 2, 3):
-        numeric.agree("log", tails.quick_log(float(x)), math.log(x), 0, x=x)
+        numeric.agree("log", tails.quick_log(float(x)), math.log(x), tolerance=0, x=x)

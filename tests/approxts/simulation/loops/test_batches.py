@@ -143,11 +143,13 @@ def test_pooled_pulls(numeric):
             batches.hold(pools, arm, reward)
         arms, means, counts = np.transpose([batches.take(pools, i) for i in range(pools.shape[1])])
         found = [np.bincount(arms.astype(int), each) for each in (counts, counts * means)]
-        numeric.agree("pooled pulls and totals", found, [pulls, totals], 1e-13, 1)
-        numeric.agree("what is left in the pools", pools, 0, 0)
+        numeric.agree("pooled pulls and totals", found, [pulls, totals], tolerance=1e-13, scale=1)
+        numeric.agree("what is left in the pools", pools, 0, tolerance=0)
     gibbs, state = Gibbs(learning_rate=2.5), beta.pack(BetaPosterior([1] * 3, [1] * 3))
     run, learn = Run(None, state, gibbs.parameters(), None), gibbs.routines(beta.MODEL, False).learn
     for arm, mean, count in zip(arms.astype(int), means, counts, strict=True):
         learn(run, arm, mean, count, None)
     expected = 1 + 2.5 * np.array([totals, pulls - totals])
-    numeric.agree("shapes after a batch", state[[beta.SUCCESSES, beta.FAILURES]], expected, 1e-14)
+    numeric.agree(
+        "shapes after a batch", state[[beta.SUCCESSES, beta.FAILURES]], expected, tolerance=1e-14
+    )

@@ -72,7 +72,9 @@ def test_linear_prior(simulated):
     """On 3 arms with 2 weights, `mean-field` picks as independent weights with the precision's
     diagonal would, and exact sampling as the posterior would."""
     name, policy = "3 linear arms", {"sampler": "mean-field"}
-    chosen, *histories = picks(simulated.trace(LINEAR, policy, LINEAR_CHOICES // 8, STEPS))
+    chosen, *histories = picks(
+        simulated.trace(LINEAR, policy, runs=LINEAR_CHOICES // 8, steps=STEPS)
+    )
 
     def check(approximation, spread=1.0, among=slice(None)):
         seen = (each[among] for each in histories)
@@ -117,7 +119,7 @@ def test_batches(simulated):
     ]
     for name, problem, policy in simulated.size(usual, usual + more):
         # Each run ends inside a batch, whose pulls must not reach the next run.
-        records = simulated.trace(problem, policy | {"batch": 3}, 11_500, STEPS[:8])
+        records = simulated.trace(problem, policy | {"batch": 3}, runs=11_500, steps=STEPS[:8])
 
         def check(records, batch):
             chosen, *histories = picks(records, batch)
@@ -128,7 +130,7 @@ def test_batches(simulated):
         for batch in (2, 4):
             with simulated.near_miss(f"batches of {batch} on {name}"):
                 check(records, batch)
-        smallest = simulated.trace(problem, policy | {"batch": 2}, 40_000, STEPS[:2])
+        smallest = simulated.trace(problem, policy | {"batch": 2}, runs=40_000, steps=STEPS[:2])
         check(smallest, 2)
         with simulated.near_miss(f"no batches on {name}"):
             check(smallest, 1)
@@ -158,7 +160,9 @@ def test_worst_case_with_no_wrong_arm_is_exact_sampling(simulated):
         arms = len(PROBLEMS[name]["bandit"]["means"])
         tied = changed(PROBLEMS[name], "bandit", means=[0.5] * arms)
         for alpha in (0, 1):  # at 1, the budget would allow a wrong arm of no mass
-            chosen, *histories = picks(simulated.trace(tied, worst_case(alpha), 1000, STEPS))
+            chosen, *histories = picks(
+                simulated.trace(tied, worst_case(alpha), runs=1000, steps=STEPS)
+            )
             label = f"worst-case at α = {alpha} on {name}, all equally good, against exact sampling"
             simulated.choices(label, chosen, oracle.arm_laws(tied, EXACT, *histories))
 
@@ -169,8 +173,12 @@ def test_reported_curves(numeric):
     tables = PROBLEMS["2 independent arms"] | sizes | {"policy": [EXACT]}
     result = simulate(tables)
     regret = trace([load(tables)], result.steps)[0].regret
-    numeric.agree("mean regret against NumPy's", result.regret[0], regret.mean(axis=0), 1e-12)
-    numeric.agree("its standard error against SciPy's", result.stderr[0], stats.sem(regret), 1e-12)
+    numeric.agree(
+        "mean regret against NumPy's", result.regret[0], regret.mean(axis=0), tolerance=1e-12
+    )
+    numeric.agree(
+        "its standard error against SciPy's", result.stderr[0], stats.sem(regret), tolerance=1e-12
+    )
 
 
 @pytest.mark.parametrize("name", OTHER_MODELS)

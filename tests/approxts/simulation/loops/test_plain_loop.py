@@ -30,9 +30,11 @@ def test_the_plain_loops_batches(numeric):
     policy = {"sampler": Listening, "batch": 3, "exploration": {"rate": 1, "decay": 0, "until": 2}}
     sizes = {"horizon": 8, "runs": 1, "seed": int(numeric.rng.integers(2**63)), "policy": [policy]}
     [records] = trace([load(LINEAR | sizes)], STEPS[:8])
-    numeric.agree("updates given before steps 3 to 8", counts, [0, 3, 3, 3, 6, 6], 0)
+    numeric.agree("updates given before steps 3 to 8", counts, [0, 3, 3, 3, 6, 6], tolerance=0)
     totals = np.cumsum([reward * np.eye(3)[arm] for arm, reward in given], axis=0)
-    numeric.agree("their totals against the run's", totals, records.totals[0, :6], 1e-14, 1)
+    numeric.agree(
+        "their totals against the run's", totals, records.totals[0, :6], tolerance=1e-14, scale=1
+    )
 
 
 def test_the_plain_loops_schedule(numeric):
@@ -41,4 +43,4 @@ def test_the_plain_loops_schedule(numeric):
     tables = PROBLEMS["2 independent arms"] | {"horizon": 1, "runs": 1, "policy": [policy]}
     found = [load(tables).policies[0].exploration.probability(t) for t in range(1, 7)]
     expected = [*np.minimum(1, 1.5 / np.arange(1, 6) ** 0.7), 0]
-    numeric.agree("p_t against min(1, 1.5/t^0.7), up to step 5", found, expected, 1e-14)
+    numeric.agree("p_t against min(1, 1.5/t^0.7), up to step 5", found, expected, tolerance=1e-14)

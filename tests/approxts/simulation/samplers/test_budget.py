@@ -17,4 +17,6 @@ def test_the_ledger(numeric):
         ]
         q_max = oracle.most_wrong(alpha, epsilon, np.exp(log_masses))
         differ = (found != (draws < q_max)) & (abs(draws - q_max) > 1e-6)  # the oracle's accuracy
-        numeric.agree("answers that differ, in 5000 steps", differ.sum(), 0, 0, alpha=alpha)
+        numeric.agree(
+            "answers that differ, in 5000 steps", differ.sum(), 0, tolerance=0, alpha=alpha
+        )

@@ -43,7 +43,9 @@ def test_the_worst_case_draw_by_draw(numeric):
             draws = np.array([q_max / 2, (1 + q_max) / 2, q_max - 1e-5, q_max + 1e-5])
             draws = draws[(draws > 0) & (draws < 1) & (abs(draws - q_max) > 2e-6)]
             found = [wrong[choose(run, stream_starting_at(u, numeric.rng))] for u in draws]
-            numeric.agree("picks that differ", np.sum(found != (draws < q_max)), 0, 0, wrong=wrong)
+            numeric.agree(
+                "picks that differ", np.sum(found != (draws < q_max)), 0, tolerance=0, wrong=wrong
+            )
 
 
 def stream_starting_at(u, rng):

@@ -15,8 +15,10 @@ def test_best_arm_laws(numeric):
     for arms in range(2, 6):
         a, b = numeric.rng.uniform(0.5, 20, (2, 1, arms))
         found = np.exp(BetaPosterior(a[0], b[0]).arm_log_probabilities())
-        numeric.agree("Π̄, Betas", found, oracle.beta_arm_laws(a, b)[0], 1e-6, 1, arms=arms)
-        numeric.agree("Π̄ sums to 1", found.sum(), 1, 1e-14)
+        numeric.agree(
+            "Π̄, Betas", found, oracle.beta_arm_laws(a, b)[0], tolerance=1e-6, scale=1, arms=arms
+        )
+        numeric.agree("Π̄ sums to 1", found.sum(), 1, tolerance=1e-14)
 
 
 def test_best_arm_laws_in_the_tails(numeric):
@@ -24,7 +26,7 @@ def test_best_arm_laws_in_the_tails(numeric):
     for a, b in np.array([[[900, 30, 2e4], [100, 2e3, 3e4]], [[0.01, 5, 1e6], [40, 0.02, 1e3]]]):
         apart = [log_best_mass(BETA, a, b, arm) for arm in range(3)]
         ratios = np.exp(BetaPosterior(a, b).arm_log_probabilities() - apart)
-        numeric.agree("ratio of tail masses, Betas", ratios, 1, 2e-6)
+        numeric.agree("ratio of tail masses, Betas", ratios, 1, tolerance=2e-6)
 
 
 def test_exchangeable_betas_share_equally():

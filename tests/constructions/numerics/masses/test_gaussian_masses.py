@@ -26,8 +26,8 @@ def test_best_arm_laws(numeric):
             state = Gaussian(mean, factor * np.outer(loadings, loadings) + np.diag(spreads**2))
             expected = one_factor_arm_law(mean, factor * loadings, spreads)
             found = np.exp(state.arm_log_probabilities())
-            numeric.agree(f"Π̄, {kind} Gaussians", found, expected, tolerance, 1, arms=arms)
-            numeric.agree("Π̄ sums to 1", found.sum(), 1, 1e-14)
+            numeric.agree(f"Π̄, {kind} Gaussians", found, expected, tolerance, scale=1, arms=arms)
+            numeric.agree("Π̄ sums to 1", found.sum(), 1, tolerance=1e-14)
 
 
 def test_best_arm_laws_in_the_tails(numeric):

@@ -42,11 +42,17 @@ def test_normal_tails(numeric):
     for log_p in (-np.logspace(-30, 2.5, 66)).tolist():
         with mpmath.workdps(200):
             expected = mpmath.log(1 - mpmath.exp(log_p))
-        numeric.agree("log(1 − p) against mpmath", log_complement(log_p), expected, 1e-15)
-    numeric.agree("log(1 − p) against mpmath", log_complement(0.0), -math.inf, 0)
+        numeric.agree("log(1 − p) against mpmath", log_complement(log_p), expected, tolerance=1e-15)
+    numeric.agree("log(1 − p) against mpmath", log_complement(0.0), -math.inf, tolerance=0)
     state = Gaussian([41, 1], [[1, 0.75], [0.75, 1.5]])
     expected = 0, float(normal_tail(40).log())
-    numeric.agree("log masses, 40 deviations apart", state.log_region_masses(), expected, 1e-14, 1)
+    numeric.agree(
+        "log masses, 40 deviations apart",
+        state.log_region_masses(),
+        expected,
+        tolerance=1e-14,
+        scale=1,
+    )
 
 
 def test_beta_marginals(numeric):
@@ -68,10 +74,14 @@ def test_beta_marginals(numeric):
             for shapes, at, cdf in (((a, b), y, cdfs[0]), ((b, a), -y, cdfs[1])):
                 arrays = np.array([*shapes, at])[:, None]
                 found = log_beta_density(*shapes, at), *beta_logits.log_density(*arrays)
-                numeric.agree("log density", found, density, 1e-10, 1, shapes=shapes, y=at)
+                numeric.agree(
+                    "log density", found, density, tolerance=1e-10, scale=1, shapes=shapes, y=at
+                )
                 found = log_beta_cdf(*shapes, at), *beta_logits.log_cdf(*arrays)
                 if math.isfinite(cdf):
-                    numeric.agree("log CDF", found, cdf, 1e-10, 1, shapes=shapes, y=at)
+                    numeric.agree(
+                        "log CDF", found, cdf, tolerance=1e-10, scale=1, shapes=shapes, y=at
+                    )
 
 
 def test_beta_cdfs_at_the_limits(numeric):
@@ -85,10 +95,12 @@ def test_beta_cdfs_at_the_limits(numeric):
             cdfs = mpmath.log(1 - above), mpmath.log(above)
         for arguments, cdf in (((a, b, y), cdfs[0]), ((b, a, -y), cdfs[1])):
             found = beta_logits.log_cdf(*np.array(arguments)[:, None])
-            numeric.agree("log CDF", found, cdf, 1e-10, 1, arguments=arguments)
+            numeric.agree("log CDF", found, cdf, tolerance=1e-10, scale=1, arguments=arguments)
             # The compiled route promises five digits with shapes below 10⁻⁶.
             found, scale = log_beta_cdf(*arguments), 1e5 if b < 1e-6 else 1
-            numeric.agree("log CDF, compiled", found, cdf, 1e-10, scale, arguments=arguments)
+            numeric.agree(
+                "log CDF, compiled", found, cdf, tolerance=1e-10, scale=scale, arguments=arguments
+            )
 
 
 def test_two_beta_arms(numeric):
@@ -109,7 +121,13 @@ def test_two_beta_arms(numeric):
         state = BetaPosterior([a, c], [b, d])
         # Log-gammas as large as 10⁴ cancel.
         for found in (state.log_region_masses(), state.arm_log_probabilities()):
-            numeric.agree("two Beta arms' log masses against counting", found, counted, 1e-11, 1)
+            numeric.agree(
+                "two Beta arms' log masses against counting",
+                found,
+                counted,
+                tolerance=1e-11,
+                scale=1,
+            )
 
 
 def test_quadrature_at_any_scale(numeric):
@@ -120,7 +138,10 @@ def test_quadrature_at_any_scale(numeric):
     def _(a, b, c, d):
         found = log_best_mass(BETA, np.array([a, c]), np.array([b, d]), 0)
         numeric.agree(
-            "ratio of Beta masses", math.exp(found - log_beta_exceeds(a, b, c, d)), 1, 1e-6
+            "ratio of Beta masses",
+            math.exp(found - log_beta_exceeds(a, b, c, d)),
+            1,
+            tolerance=1e-6,
         )
 
     @numeric.search(lead=st.floats(-60, 60), decades=st.floats(-5, 5))
@@ -128,7 +149,7 @@ def test_quadrature_at_any_scale(numeric):
         spreads = np.array([3, 10**decades])
         found = log_best_mass(NORMAL, np.array([1 + lead * math.hypot(*spreads), 1]), spreads, 0)
         numeric.agree(
-            "ratio of Gaussian masses", math.exp(found - stats.norm.logcdf(lead)), 1, 1e-6
+            "ratio of Gaussian masses", math.exp(found - stats.norm.logcdf(lead)), 1, tolerance=1e-6
         )
 
 
@@ -137,7 +158,9 @@ def test_a_cliff_in_the_tail(numeric):
     for place, spread in itertools.product(np.linspace(3, 5, 81), (1e-4, 1e-3)):
         found = log_best_mass(NORMAL, np.array([place, 0]), np.array([1, spread]), 0)
         expected = log_ndtr(place / math.hypot(1, spread))
-        numeric.agree("the wide arm's log mass", found, expected, 1e-6, 1, place=place)
+        numeric.agree(
+            "the wide arm's log mass", found, expected, tolerance=1e-6, scale=1, place=place
+        )
 
 
 def test_masses_over_many_decades(numeric):
@@ -154,7 +177,7 @@ def test_masses_over_many_decades(numeric):
             (BetaPosterior(a, b), BETA, a, b),
         ):
             apart = [log_best_mass(*law, arm) for arm in range(state.arms)]
-            numeric.agree(label, state.arm_log_probabilities(), apart, 2e-12, 1e6)
+            numeric.agree(label, state.arm_log_probabilities(), apart, tolerance=2e-12, scale=1e6)
 
 
 def random_shapes(seed):
@@ -207,7 +230,9 @@ def test_arms_with_extreme_shapes(numeric):
             a, b = 10 ** rng.uniform(*powers, (3, 2)).T
             apart = [log_best_mass(BETA, a, b, arm) for arm in range(3)]
             found = BetaPosterior(a, b).arm_log_probabilities()
-            numeric.agree("log masses, by two rules", found, apart, 1e-10, scale, a=a, b=b)
+            numeric.agree(
+                "log masses, by two rules", found, apart, tolerance=1e-10, scale=scale, a=a, b=b
+            )
     for lead in np.linspace(9, 40, 30):
         logs = [
             log_best_mass(NORMAL, np.array([lead, 0]), np.array([1, spread]), 0)
@@ -230,14 +255,14 @@ def test_narrow_arms_beside_a_wide_one(numeric):
         state = Gaussian(means, np.diag(spreads**2))
         apart = [log_best_mass(NORMAL, means, spreads, arm) for arm in range(3)]
         for found in (state.arm_log_probabilities(), apart):
-            numeric.agree("log masses", found, expected, 1e-10, 1e4, spread=spread)
+            numeric.agree("log masses", found, expected, tolerance=1e-10, scale=1e4, spread=spread)
         assert_logs(gaussian_masses.correlated(means, np.diag(spreads)), expected, 1e-3)
     # The leader's log density is 0 at its peak, where a relative tolerance in logs would vanish.
     means, spreads = np.array([0, -100, -101]), np.array([math.tau**-0.5, 1, 1])
     apart = [log_best_mass(NORMAL, means, spreads, arm) for arm in range(3)]
     found = Gaussian(means, np.diag(spreads**2)).arm_log_probabilities()
-    numeric.agree("log masses", found, apart, 1e-10, 1e4)
+    numeric.agree("log masses", found, apart, tolerance=1e-10, scale=1e4)
     # Twins that are lower than the highest mean, and the highest is wide.
     state = Gaussian([-5, -5, 0.5, 1e-3], np.diag([1e-40, 1e-40, 1, 1e-2]))
     twin = log_ndtr(-5.5) + log_ndtr(-50.01) - math.log(2)
-    numeric.agree("log masses", state.arm_log_probabilities()[:2], twin, 1e-10, 1e4)
+    numeric.agree("log masses", state.arm_log_probabilities()[:2], twin, tolerance=1e-10, scale=1e4)

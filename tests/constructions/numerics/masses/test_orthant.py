@@ -33,8 +33,10 @@ def test_the_error_estimate(numeric):
         masses = softmax(orthant.log_sums)
         expected = 4 * stats.sem(masses) / masses.mean()
         # The code takes the spread of the logs, which differs by about their own range.
-        numeric.agree("against SciPy", orthant.error(), expected, np.ptp(orthant.log_sums) + 1e-3)
+        numeric.agree(
+            "against SciPy", orthant.error(), expected, tolerance=np.ptp(orthant.log_sums) + 1e-3
+        )
         settled = Orthant(np.eye(4), np.full(4, 1e6 * bound))
         numeric.at_most("independent constraints leave no error", settled.error(), 0)
         points = sum(sequence.num_generated for sequence in orthant.sequences)
-        numeric.agree("the work, in draws of one constraint", orthant.work, 4 * points, 0)
+        numeric.agree("the work, in draws of one constraint", orthant.work, 4 * points, tolerance=0)

@@ -24,7 +24,7 @@ def test_the_tilt_is_minimax(numeric):
         cuts = orthant.bounds - moved @ orthant.couplings.T - orthant.shifts
         slopes = (log_ndtr(-cuts) - orthant.shifts * moved).sum(axis=1).imag / 1e-20
         # The saddle is solved to 10⁻¹³ of its terms, which here stay below 10⁵.
-        numeric.agree("slopes of the log weight", slopes, 0, 1e-8, 1)
+        numeric.agree("slopes of the log weight", slopes, 0, tolerance=1e-8, scale=1)
 
 
 def test_saddles_in_narrow_valleys(numeric):
@@ -52,4 +52,4 @@ def test_saddles_in_narrow_valleys(numeric):
         rows = rng.normal(size=(size, size)) * 10 ** -rng.uniform(0, 3, size)
         cases.append((rows, rng.normal(size=size) * 10 ** rng.uniform(-3, 2)))
     refused = [refuses(lambda case: Orthant(*case), case) for case in cases]
-    numeric.agree("events that are refused", refused, 0, 0)
+    numeric.agree("events that are refused", refused, 0, tolerance=0)

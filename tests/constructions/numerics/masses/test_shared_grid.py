@@ -59,4 +59,4 @@ def test_the_limits_of_independent_arms(numeric):
     cases = {"distance": (apart, 0.99e150, 1.01e150), "values": (starts_a_grid, most, most + 1)}
     hold_limits(numeric, cases)
     # Either twin need only pass the leader, and their difference has variance 2.
-    numeric.agree("the twins' log masses", apart(0.99e150)[:2], -(0.99e150**2) / 4, 1e-10)
+    numeric.agree("the twins' log masses", apart(0.99e150)[:2], -(0.99e150**2) / 4, tolerance=1e-10)

@@ -26,5 +26,5 @@ def test_truncated_normals(numeric):
         numeric.agree("E[Z | Z > cut]", truncated.truncated_mean(cut), mean, tolerance, cut=cut)
         numeric.agree("its excess", truncated.mean_excess(cut), mean - cut, tolerance, cut=cut)
         tolerance += 2.0**-52 * floor * abs(cut)  # from rounding the draw itself
-        numeric.agree("a draw's log level", levels, np.log(uniforms), tolerance, 1, cut=cut)
-        numeric.agree("its log weight", logs, weights, tolerance, 1, cut=cut)
+        numeric.agree("a draw's log level", levels, np.log(uniforms), tolerance, scale=1, cut=cut)
+        numeric.agree("its log weight", logs, weights, tolerance, scale=1, cut=cut)

@@ -130,7 +130,7 @@ def test_orientation(numeric):
                 "quadrature against the known D_α of two exponential laws",
                 found,
                 known,
-                1e-30,
+                tolerance=1e-30,
                 alpha=alpha,
             )
 
@@ -143,7 +143,7 @@ def test_a_hundred_digits(numeric):
 
     with mpmath.workdps(120):
         found = density_divergence(1, lambda x: 1, steps, [0, 0.25, 1], digits=100)
-        numeric.agree("KL of two steps", found, mpmath.log(27 / 16) / 4, 1e-100)
+        numeric.agree("KL of two steps", found, mpmath.log(27 / 16) / 4, tolerance=1e-100)
 
 
 def test_heavy_tails():
@@ -168,7 +168,7 @@ def test_hard_integrands(numeric):
         pairs = list(itertools.product(powers, repeat=2))
         overlap = sum(a * c / (b * (a + c - b)) for a, c in pairs)
         found = density_divergence(2, pareto(*powers), pareto(b), [1, mpmath.inf], digits=6)
-        numeric.agree("Pareto laws", found, (overlap / len(pairs) - 1) / 2, 1e-6, b=b)
+        numeric.agree("Pareto laws", found, (overlap / len(pairs) - 1) / 2, tolerance=1e-6, b=b)
 
     def half_normal(x):
         return 2 * mpmath.npdf(x, 1)
@@ -178,15 +178,15 @@ def test_hard_integrands(numeric):
     squares = a / (a - 2) - 2 * a / (a - 1) + 1
     expected = math.log(a) - (a + 1) / a + math.log(math.pi / 2) / 2 + squares / 2
     found = density_divergence(1, pareto(a), half_normal, [1, mpmath.inf], digits=3)
-    numeric.agree("KL of a Pareto law from a half normal", found, expected, 1e-3)
+    numeric.agree("KL of a Pareto law from a half normal", found, expected, tolerance=1e-3)
 
     def gumbel(mode):
         return lambda x: mpmath.exp(mode - x - mpmath.exp(mode - x))
 
     found = density_divergence(1, gumbel(0), gumbel(1), LINE, digits=8)
-    numeric.agree("KL of two Gumbel laws", found, math.e - 2, 1e-8)
+    numeric.agree("KL of two Gumbel laws", found, math.e - 2, tolerance=1e-8)
     found = density_divergence(2, gumbel(0), gumbel(1), LINE, digits=8)
-    numeric.agree("two Gumbel laws, whose term grows without limit", found, math.inf, 0)
+    numeric.agree("two Gumbel laws, whose term grows without limit", found, math.inf, tolerance=0)
 
 
 def test_the_edge_of_divergence(numeric):
@@ -210,7 +210,7 @@ def test_the_edge_of_divergence(numeric):
     }
     for case, (alpha, p, q, axis, known) in cases.items():
         found = density_divergence(alpha, p, q, axis, digits=3)
-        numeric.agree("against the closed form", found, known, 1e-3, case=case)
+        numeric.agree("against the closed form", found, known, tolerance=1e-3, case=case)
 
 
 def test_zeros_and_poles(numeric):
@@ -226,10 +226,12 @@ def test_zeros_and_poles(numeric):
     for alpha in (0, 0.25):
         found = density_divergence(alpha, narrow, wide, [0, 1, 4])
         expected = finite_divergence(alpha, [1, 0], [0.25, 0.75])
-        numeric.agree(label, found, expected, 1e-14, alpha=alpha)
+        numeric.agree(label, found, expected, tolerance=1e-14, alpha=alpha)
     found = density_divergence(0, wide, narrow, [0, 1, 4])
-    numeric.agree(label, found, math.log(4), 1e-15)
-    numeric.agree("a law against itself", density_divergence(2, wide, wide, [0, 1, 4]), 0, 0)
+    numeric.agree(label, found, math.log(4), tolerance=1e-15)
+    numeric.agree(
+        "a law against itself", density_divergence(2, wide, wide, [0, 1, 4]), 0, tolerance=0
+    )
     for ramp in (lambda x: 2 * (x - 1), lambda x: 2 * (2 - x)):
         for alpha, known in {
             0.5: 4 - 8 * 2**0.5 / 3,
@@ -238,7 +240,7 @@ def test_zeros_and_poles(numeric):
             3: math.inf,
         }.items():
             found = density_divergence(alpha, lambda x: mpmath.mpf(1), ramp, [1, 2], digits=8)
-            numeric.agree("a uniform law against a ramp", found, known, 1e-8, alpha=alpha)
+            numeric.agree("a uniform law against a ramp", found, known, tolerance=1e-8, alpha=alpha)
     cusp = (lambda x: 0.5), (lambda x: 0.75 * abs(x - 3) ** 0.5)
     assert_digits(density_divergence(2, *cusp, [2, 3, 4]), 1 / 6, 15)
     assert_digits(density_divergence(2, *cusp, [2, 4], digits=3), 1 / 6, 3)
@@ -251,7 +253,9 @@ def test_a_zero_in_any_piece(numeric):
         found = density_divergence(
             1, lambda x: 0.25, lambda x: (not gap <= x < gap + 1) / 3, range(5), digits=1
         )
-        numeric.agree("KL of a uniform law from one with a gap", found, math.inf, 0, gap=gap)
+        numeric.agree(
+            "KL of a uniform law from one with a gap", found, math.inf, tolerance=0, gap=gap
+        )
 
 
 def test_one_law_written_twice():
@@ -274,11 +278,13 @@ def test_densities_as_users_write_them(numeric):
     laws = (lambda x: np.float64(3)), (lambda x: np.array([1.5 if x < 1 / 6 else 4.5]))
     axis = [0, Fraction(1, 6), Fraction(1, 3)]
     found = density_divergence(Decimal("0.25"), *laws, axis, digits=2)
-    numeric.agree("two steps", found, finite_divergence(0.25, [0.5, 0.5], [0.25, 0.75]), 1e-2)
+    numeric.agree(
+        "two steps", found, finite_divergence(0.25, [0.5, 0.5], [0.25, 0.75]), tolerance=1e-2
+    )
     # In floats these overflow or vanish far out, where they no longer matter.
     cauchy = [lambda x, s=s: s / math.pi / (s * s + float(x) ** 2) for s in (1, 2)]
     found = density_divergence(1, *cauchy, [-math.inf, math.inf], digits=3)
-    numeric.agree("KL of two Cauchy laws, in floats", found, math.log(9 / 8), 1e-3)
+    numeric.agree("KL of two Cauchy laws, in floats", found, math.log(9 / 8), tolerance=1e-3)
 
 
 def test_what_floats_can_show(numeric):
@@ -292,8 +298,8 @@ def test_what_floats_can_show(numeric):
 
     found = against(in_floats, lambda x: 1 + 2**0.5)
     expected = math.log(2 / (1 + 2**0.5)) + math.log(2) - 0.5
-    numeric.agree("KL of a ramp from a level", found, expected, 1e-12)
-    numeric.agree("a law against itself", against(in_floats, in_floats), 0, 0)
+    numeric.agree("KL of a ramp from a level", found, expected, tolerance=1e-12)
+    numeric.agree("a law against itself", against(in_floats, in_floats), 0, tolerance=0)
 
 
 def test_work_is_limited(monkeypatch):
@@ -330,7 +336,7 @@ def test_what_is_refused(numeric):
             "the same in two variables": (in_a_square, [0, 0.5, 1], [0, 1]),
         },
     )
-    numeric.agree("a box on which q is 0", in_a_square([0, 0.5, 1]), math.inf, 0)
+    numeric.agree("a box on which q is 0", in_a_square([0, 0.5, 1]), math.inf, tolerance=0)
 
 
 def in_floats(spread):

@@ -63,7 +63,11 @@ def test_the_integrand_keeps_its_digits(numeric):
                 for value, exact in zip(found, (p(x), q(x), term), strict=True)
             ]
         numeric.agree(
-            "p, q and the term, over their values at 2500 bits", ratios, 1, 1e-17, case=case
+            "p, q and the term, over their values at 2500 bits",
+            ratios,
+            1,
+            tolerance=1e-17,
+            case=case,
         )
 
 
@@ -73,7 +77,9 @@ def test_the_integrand_at_zeros(numeric):
     point = Piece(ctx, -ctx.inf, ctx.inf).point(0)
     for alpha, (p, q) in itertools.product((-1, 0, 0.25, 0.5, 0.75, 1, 1.5), levels):
         *_, term = Integrand(ctx, ctx.mpf(alpha), lambda _: p, lambda _: q, 15)(point)
-        numeric.agree("the term", term, outcome_divergence(alpha, p, q), 1e-14, alpha=alpha)
+        numeric.agree(
+            "the term", term, outcome_divergence(alpha, p, q), tolerance=1e-14, alpha=alpha
+        )
 
 
 def test_ordinary_points_are_cheap(numeric):
@@ -118,7 +124,9 @@ def test_densities_that_agree_to_390_digits_count_as_equal(numeric):
     for digit, share in ((390, 0.5), (392, 0)):
         gap = mpmath.mpf(10) ** -digit
         *_, term = integrand_of(level, lambda _: mpmath.fadd(1, gap, exact=True))()
-        numeric.agree("the term, over the gap's square", term / gap**2, share, 1e-15, digit=digit)
+        numeric.agree(
+            "the term, over the gap's square", term / gap**2, share, tolerance=1e-15, digit=digit
+        )
 
 
 def test_results_that_rounding_may_have_made(numeric):

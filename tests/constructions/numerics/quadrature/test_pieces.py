@@ -22,14 +22,18 @@ def test_coordinates(numeric):
     for piece in pieces(ctx):
         for s in map(ctx.mpf, (-800, -150, -0.5, 0.5, 150, 800)):
             slope = abs(piece.point(s + step).x - piece.point(s - step).x) / (2 * step)
-            numeric.agree("the Jacobian", piece.point(s).jacobian, slope, 1e-30)
+            numeric.agree("the Jacobian", piece.point(s).jacobian, slope, tolerance=1e-30)
         moves = np.diff([piece.point(s).x for s in (-2, -0.9, -0.1, 0.2, 0.8, 3)])
         numeric.less("x moves one way", 0, moves * moves[0])
         far = {way: float(piece.point(800 * way).x) for way in (-1, 1)}
-        numeric.agree("the ends", sorted(far.values()), [piece.low, piece.high], 0)
+        numeric.agree("the ends", sorted(far.values()), [piece.low, piece.high], tolerance=0)
         for way, x in far.items():
-            numeric.agree("it is unbounded", int(piece.is_unbounded(way)), int(math.isinf(x)), 0)
+            numeric.agree(
+                "it is unbounded", int(piece.is_unbounded(way)), int(math.isinf(x)), tolerance=0
+            )
         for t in map(ctx.mpf, (-2, 0.5, 3)):
             here, after, before = (lattice.point(piece, t + move) for move in (0, step, -step))
             slope = abs(after.x - before.x) / (2 * step)
-            numeric.agree("the Jacobian, in several variables", here.jacobian, slope, 1e-30)
+            numeric.agree(
+                "the Jacobian, in several variables", here.jacobian, slope, tolerance=1e-30
+            )

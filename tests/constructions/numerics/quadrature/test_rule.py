@@ -28,8 +28,12 @@ def test_the_rule(numeric):
         for degree in (1, 2, *range(most - 3, most + 1)):
             integral, error = panel_of(lambda s: 100 + mpmath.chebyt(degree, 2 * s - 1), digits)
             exact, is_last = 0 if degree % 2 else 1 / (1 - degree**2), int(degree > most - 3)
-            numeric.agree("a Chebyshev polynomial's integral", integral - 100, exact, 1e-15, 1)
-            numeric.agree("its error estimate", error, is_last, 1e-15, 1, degree=degree)
+            numeric.agree(
+                "a Chebyshev polynomial's integral", integral - 100, exact, tolerance=1e-15, scale=1
+            )
+            numeric.agree(
+                "its error estimate", error, is_last, tolerance=1e-15, scale=1, degree=degree
+            )
 
 
 def test_a_peak_between_nodes(numeric):

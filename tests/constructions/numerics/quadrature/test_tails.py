@@ -73,7 +73,9 @@ def test_tails(numeric):
     for (case, (profiles, known)), side in itertools.product(cases.items(), (1, -1)):
         found = integrals(*profiles, side=side, unit=next(units))
         expected = REFUSED if known == REFUSED else [1, 1, known]
-        numeric.agree("the three integrals", found, expected, 1e-5, case=case, side=side)
+        numeric.agree("the three integrals", found, expected, tolerance=1e-5, case=case, side=side)
     # Only toward infinity are the steps short enough for this. Toward a breakpoint it is refused.
     found = integrals(usual, usual, up_to(53, falling(0.16)), side=1, unit=1)
-    numeric.agree("the three integrals", found, 1, 1e-5, case="a slow tail, soon out of reach")
+    numeric.agree(
+        "the three integrals", found, 1, tolerance=1e-5, case="a slow tail, soon out of reach"
+    )

@@ -37,7 +37,9 @@ def test_gamma_shortcut(numeric):
         quick = repeated(beta._gamma, 10**6, shape, slope, source.copy())
         full = repeated(textbook_gamma, 10**6, shape, source.copy())
         label = "largest difference in 10⁶ draws from one stream"
-        numeric.agree(label, abs(quick - full).max() / shape, 0, 1e-12, 1, shape=shape)
+        numeric.agree(
+            label, abs(quick - full).max() / shape, 0, tolerance=1e-12, scale=1, shape=shape
+        )
 
 
 def test_beta_picks(simulated):
@@ -66,12 +68,14 @@ def test_beta_updates(numeric):
         state = replayed(BetaPosterior(a, b), pulled, rewards, power)
         a, b = a + power * totals, b + power * (pulls - totals)
         shapes = state[[beta.SUCCESSES, beta.FAILURES]]
-        numeric.agree("shapes against the counts", shapes, [a, b], 1e-14, power=power)
+        numeric.agree("shapes against the counts", shapes, [a, b], tolerance=1e-14, power=power)
         slopes = (9 * (np.where(shapes < 1, shapes + 1, shapes) - 1 / 3)) ** -0.5
         found = state[[beta.SUCCESS_SLOPE, beta.FAILURE_SLOPE]]
-        numeric.agree("Marsaglia and Tsang's constants", found, slopes, 1e-14)
+        numeric.agree("Marsaglia and Tsang's constants", found, slopes, tolerance=1e-14)
         expected = oracle.beta_arm_laws(a[None, 1:], b[None, 1:])[0, 1]
-        numeric.agree("Π(M₃ > M₂)", np.exp(beta.log_beats(state, 2, 1)), expected, 1e-9, 1)
+        numeric.agree(
+            "Π(M₃ > M₂)", np.exp(beta.log_beats(state, 2, 1)), expected, tolerance=1e-9, scale=1
+        )
 
 
 @pytest.mark.parametrize(

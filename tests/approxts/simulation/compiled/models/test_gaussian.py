@@ -41,17 +41,30 @@ def test_gaussian_updates(numeric):
         rows, at = state[:, :arms], {"arms": arms, "power": power}
         # The covariances' condition numbers are below 10³.
         numeric.agree(
-            "mean against the batch posterior", rows[independent.MEAN], mean, 1e-11, 1, **at
+            "mean against the batch posterior",
+            rows[independent.MEAN],
+            mean,
+            tolerance=1e-11,
+            scale=1,
+            **at,
         )
         variances = 1 / np.diag(np.linalg.inv(covariance))
         for found in (rows[independent.VARIANCE], rows[independent.SPREAD] ** 2):
-            numeric.agree("mean-field variances", found, variances, 1e-11)
+            numeric.agree("mean-field variances", found, variances, tolerance=1e-11)
         if model is correlated:
             root = rows[correlated.ROOT :]
-            numeric.agree("covariance", root.T @ root, covariance, 1e-11, covariance.max())
+            numeric.agree(
+                "covariance", root.T @ root, covariance, tolerance=1e-11, scale=covariance.max()
+            )
         lead = np.eye(arms)[-1] - np.eye(arms)[0]
         expected = stats.norm.logcdf(lead @ mean / np.sqrt(lead @ covariance @ lead))
-        numeric.agree("log Π(M_k > M₁)", model.log_beats(state, arms - 1, 0), expected, 1e-9, 1)
+        numeric.agree(
+            "log Π(M_k > M₁)",
+            model.log_beats(state, arms - 1, 0),
+            expected,
+            tolerance=1e-9,
+            scale=1,
+        )
 
 
 def test_a_vague_prior(numeric):
@@ -63,10 +76,13 @@ def test_a_vague_prior(numeric):
     _, [covariance] = oracle.gaussian_posterior(problem, np.ones((1, 2)), np.array([[0.6, 0.5]]))
     far_off = GaussianPosterior([1e12, 0], np.eye(2) * 1e40, 1).update(0, 0.6)
     numeric.agree(
-        "the mean after one reward, from a prior mean of 10¹²", far_off.mean[0], 0.6, 1e-12
+        "the mean after one reward, from a prior mean of 10¹²",
+        far_off.mean[0],
+        0.6,
+        tolerance=1e-12,
     )
     root, label = state[correlated.ROOT :, :2], "covariance against the batch posterior"
-    numeric.agree(label, root.T @ root, covariance, 1e-12, covariance.max())
+    numeric.agree(label, root.T @ root, covariance, tolerance=1e-12, scale=covariance.max())
 
 
 def test_correlated_draws(simulated):

@@ -49,21 +49,27 @@ def test_linear_updates(numeric):
         features, state, mean, covariance = linear_case(numeric.rng, arms, weights, power)
         rows, at = state[:, :weights], {"arms": arms, "weights": weights}
         # The covariances' condition numbers are below 10⁴.
-        numeric.agree("the weights' mean", rows[linear.MEAN], mean, 1e-10, 1, **at)
+        numeric.agree("the weights' mean", rows[linear.MEAN], mean, tolerance=1e-10, scale=1, **at)
         whitener = rows[linear.WHITENER :][:weights]
         found = whitener @ covariance @ whitener.T
-        numeric.agree("their covariance, whitened", found, np.eye(weights), 1e-10, 1, **at)
+        numeric.agree(
+            "their covariance, whitened", found, np.eye(weights), tolerance=1e-10, scale=1, **at
+        )
         lead = features[-1] - features[0]
         z = lead @ mean / np.sqrt(lead @ covariance @ lead)
         found = linear.log_beats(state, arms - 1, 0)
-        numeric.agree("log Π(M_k > M₁)", found, stats.norm.logcdf(z), 1e-9, 1)
+        numeric.agree("log Π(M_k > M₁)", found, stats.norm.logcdf(z), tolerance=1e-9, scale=1)
         member, x = numeric.rng.normal(size=weights), features[1]
         gain = covariance @ x / (x @ covariance @ x + NOISE_SD**2 / power)
         expected = member + gain * (0.3 - x @ member)
         linear.update(state, 1, 2.0, power)
         linear.follow(state, member, 1, 0.3)
-        numeric.agree("a member, after a reward of its own", member, expected, 1e-10, 1)
-        numeric.agree("the noise that perturbs it", linear.noise_sd(state, 1), NOISE_SD, 0)
+        numeric.agree(
+            "a member, after a reward of its own", member, expected, tolerance=1e-10, scale=1
+        )
+        numeric.agree(
+            "the noise that perturbs it", linear.noise_sd(state, 1), NOISE_SD, tolerance=0
+        )
 
 
 @np.errstate(over="ignore")  # the generator wraps around
@@ -81,11 +87,13 @@ def test_linear_draws(numeric):
             normals = repeated(stream.normal, weights, source.copy())
             expected, pick = features @ (mean + factor @ normals), draw(state, *arguments, source)
             found, at = state[linear.ARM_MEANS, :arms], {"sampler": name, "arms": arms}
-            numeric.agree("the arms' draws", found, expected, 1e-10, 1, **at)
-            numeric.agree("the pick", pick, expected.argmax(), 0, **at)
+            numeric.agree("the arms' draws", found, expected, tolerance=1e-10, scale=1, **at)
+            numeric.agree("the pick", pick, expected.argmax(), tolerance=0, **at)
     # Every arm is below the zeros that pad its row.
     state = linear.pack(LinearPosterior([[3], [1], [2]], [-1], [[1]], NOISE_SD))
-    numeric.agree("the best of negative means", linear.best_arm(state, -np.ones(1), source), 1, 0)
+    numeric.agree(
+        "the best of negative means", linear.best_arm(state, -np.ones(1), source), 1, tolerance=0
+    )
 
 
 SAMPLERS = ["exact", "scaled", "gibbs", "ensemble", "mean-field"]
