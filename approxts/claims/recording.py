@@ -43,7 +43,7 @@ def pytest_runtest_makereport(
     report = yield
     if check := item.stash.get(CHECK, None):
         if report.failed:
-            check.status = _status(call.excinfo.value if call.excinfo else None)
+            check.status = _status(call)
             check.failure = _message(call.excinfo.value) if call.excinfo else str(report.longrepr)
         setattr(report, ATTRIBUTE, check.model_dump_json())
     return report
@@ -55,10 +55,11 @@ def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] 
     return ("failed", "U", "UNDECIDED") if check and check.status == "undecided" else None
 
 
-def _status(error: BaseException | None) -> Status:
-    """Only an assertion that is false counts against a claim. A crash does not."""
+def _status(call: pytest.CallInfo[None]) -> Status:
+    """Only an assertion that is false counts against a claim. A crash does not, nor a fixture."""
     from approxts.claims.evidence.base import Undecided
 
+    error = call.excinfo.value if call.excinfo and call.when == "call" else None
     is_refutation = isinstance(error, AssertionError) and not isinstance(error, Undecided)
     return "failed" if is_refutation else "undecided"
 

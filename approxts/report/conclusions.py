@@ -101,6 +101,8 @@ def _stands_without(claim: Finding, check: Check) -> bool:
 def support(site: Companion, claim: Finding) -> str:
     """What a claim's basis amounts to."""
     sentences = []
+    if recorded := site.results.recorded_foundations(claim):
+        sentences.append(f"Coq's proof of {listed(map(site.label, recorded))} is {NOT_RERUN}.")
     if claim.corrected_form:
         sentences.append(f"The corrected form is {claim.corrected_form}.")
     sentences += _basis(site, claim)

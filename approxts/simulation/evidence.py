@@ -51,7 +51,7 @@ class SimulatedBandits(Simulated):
         __tracebackhide__ = True
         self._require(floor > 0, f"a linear rate needs a positive floor, not {floor:.6g}")
         self._require(rate.high >= floor * (1 - ROUNDING), f"{rate} is below the floor {floor:.6g}")
-        self._require(
+        self._resolve(
             rate.low > SHORT_OF_FLOOR * floor,
             f"{rate} is not clear of {SHORT_OF_FLOOR:.0%} of the floor {floor:.6g}",
         )
@@ -61,7 +61,7 @@ class SimulatedBandits(Simulated):
         """Regret per step falls from window to window, to below the first and below the control."""
         __tracebackhide__ = True
         for earlier, later in pairwise(windows):
-            self._require(later.high < earlier.high, f"{later} has not fallen from {earlier}")
+            self._resolve(later.high < earlier.high, f"{later} has not fallen from {earlier}")
             self.beside(later.label, f"predicted to fall from {earlier.mean:.4g}")
         self.increasing(windows[-1], windows[0])
         self.increasing(windows[-1], control)

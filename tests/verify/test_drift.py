@@ -13,6 +13,7 @@ from approxts.claims.catalogue import check_file
 from approxts.claims.proofs.statements import statements
 from approxts.claims.verdicts.obligations import step_texts
 from approxts.claims.verdicts.reader import read_results
+from approxts.claims.verdicts.reproduction import differences
 from approxts.claims.verdicts.results import formal_proofs, with_foundations
 from tests.support import RECORDED, ROOT, installed, run, text
 from verify.claims import CLAIMS, PAPER_ORDER
@@ -38,14 +39,15 @@ def checks_named(note):
     return set(re.findall(r"`(test_\w+)`", note))
 
 
+def recorded_claim(name):
+    by_id = {claim.id: claim for claim in read_results(RECORDED).claims}
+    assert name in by_id, f"{name} is not in verify/recorded.json: commit, and run `make record`"
+    return by_id[name]
+
+
 def unexplained_numbers(note, claims):
     """Decimals that are neither inputs of the claims' checks nor roundings of their values."""
-    steps = [
-        each
-        for claim in read_results(RECORDED).claims
-        if claim.id in claims
-        for each in claim.measurements
-    ]
+    steps = [each for name in claims for each in recorded_claim(name).measurements]
     values = [abs(Decimal(each.value)) for each in steps if each.value and not each.interval]
     sources = "".join(map(text, [*SETTINGS, *(f"verify/{check_file(claim)}" for claim in claims)]))
     inputs = {digits for digits, _ in NUMBER.findall(sources)}
@@ -89,7 +91,7 @@ def test_a_claim_rests_on_what_its_proof_uses(claim):
 
 @pytest.mark.parametrize("name", IDS)
 def test_a_step_names_the_checks_that_discharge_it(name):
-    [claim] = [each for each in read_results(RECORDED).claims if each.id == name]
+    claim = recorded_claim(name)
     texts = step_texts(text(f"paper_notes/{name}.md"))
     for step, words in zip(claim.steps, texts, strict=True):
         assert words.startswith(f"{step.number}. **") and step.title
@@ -138,6 +140,8 @@ def test_the_record_is_a_whole_run_of_the_kernel_at_a_clean_commit():
     assert {check.status for check in checks} == {"passed"}
     assert not [proof for proof in formal_proofs(checks) if proof.recorded]
     assert not results.commit.modified
+    estimates = [each for claim in results.claims for each in claim.measurements if each.interval]
+    assert all(each.interval[0] <= each.value <= each.interval[1] for each in estimates)
 
 
 def test_make_record_refuses_a_dirty_tree(tmp_path):
@@ -154,7 +158,8 @@ def what_is_recorded(claim):
         check.model_dump(exclude={"measurements": True, "near_misses": True, "proof": {"theorems"}})
         for check in claim.evidence
     ]
-    return claim.model_dump(exclude={"evidence"}), checks
+    near_misses = [miss.case for check in claim.evidence for miss in check.near_misses or ()]
+    return claim.model_dump(exclude={"evidence"}), checks, near_misses
 
 
 def printed_statements(results):
@@ -178,7 +183,9 @@ def test_the_kernel_reproduces_the_record_from_someone_elses_folder(tmp_path):
 
     fresh, recorded = read_results(tmp_path / "run.json"), read_results(RECORDED)
     assert [*map(what_is_recorded, fresh.claims)] == [*map(what_is_recorded, recorded.claims)]
-    if fresh.versions["coq"] == recorded.versions["coq"]:  # each version has its own layout
+    assert not differences(fresh, recorded)  # this way round, the tolerances are the fresh run's
+    # Each version of Coq has its own layout, so the record is made with the one that CI has.
+    if os.environ.get("CI") or fresh.versions["coq"] == recorded.versions["coq"]:
         assert printed_statements(fresh) == printed_statements(recorded)
 
 

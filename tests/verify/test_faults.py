@@ -35,7 +35,9 @@ def test_planted_fault_is_caught(tmp_path, name):
     assert claim.verdict in ("failed", "undecided")
     # By a check that saw the mistake, not by a crash.
     [failure] = [check.failure for check in claim.evidence if check.failure]
-    assert failure.startswith(("Refuted", "Malformed", "InputError")), failure
+    assert failure.startswith(("Refuted", "Unresolved", "Undecided", "Malformed", "InputError")), (
+        failure
+    )
 
 
 @pytest.mark.slow
@@ -47,6 +49,15 @@ def test_planted_fault_in_the_software_is_caught(tmp_path, name):
     finished = pytest_in(project, fault.claim, "-x", "-k", fault.check)
     assert finished.returncode == 1
     assert "Refuted" in finished.stdout, finished.stdout
+
+
+@pytest.mark.slow
+def test_a_fault_in_an_exact_recursion_fails_no_theorem(tmp_path):
+    project = planted(tmp_path, "approxts/simulation/exact.py", "np.cumsum(", "0.999 * np.cumsum(")
+    checks = "verify/test_theorem_1.py::test_exact_regret", "--results=run.json"
+    assert pytest_in(project, *checks).returncode == 1
+    verdicts = {claim.id: claim.verdict for claim in read_results(project / "run.json").claims}
+    assert verdicts["theorem-1"] == "undecided"
 
 
 @pytest.mark.slow

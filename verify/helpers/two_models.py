@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+from approxts.claims.evidence import Refuted, Undecided
 from approxts.simulation.exact import regret_by_counts, regret_on_lattice
 from constructions.bounds import max_wrong_probability
 
@@ -33,9 +34,11 @@ def checked_regret_curve(numeric, wrong_probability, mapping, floor):
     """
     curve = regret_curve(wrong_probability)
     direct = regret_by_counts(prior_of(TWO_MODELS), [0.6, 0.5], arm_law_of(mapping), 10)
-    numeric.agree(
-        "10-step regret on two models, by two recursions", curve[9], direct, tolerance=1e-12
-    )
+    try:
+        label = "10-step regret on two models, by two recursions"
+        numeric.agree(label, curve[9], direct, tolerance=1e-12)
+    except Refuted as disagreement:  # one of our recursions is wrong, which refutes no theorem
+        raise Undecided(str(disagreement)) from None
     for steps in (100, 1000, HORIZON):
         against = f"the floor is {floor * steps:g}" if floor else f"ΔT is {GAP * steps:g}"
         label = f"exact regret on two models at T = {steps}"

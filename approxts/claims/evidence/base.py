@@ -26,6 +26,10 @@ class Undecided(AssertionError):
     """The method settled the statement neither way."""
 
 
+class Unresolved(Undecided):
+    """An interval is too wide to show the statement. That is enough to refuse a near miss."""
+
+
 class Malformed(Undecided):
     """The inputs are not what the step needs, so it says nothing about the statement."""
 
@@ -120,7 +124,7 @@ class Evidence:
         self.measurements = {}
         try:
             yield
-        except Refuted as refusal:
+        except (Refuted, Unresolved) as refusal:
             self.near_misses.append(NearMiss(case=case, refusal=str(refusal)))
         else:
             raise Undecided(f"the check cannot tell the claim from a near miss: {case}")

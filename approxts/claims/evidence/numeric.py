@@ -113,6 +113,8 @@ def _comparable(
         raise Malformed(failure(label, "there is nothing to compare", inputs))
     if first.ndim and second.ndim and first.shape != second.shape:
         raise Malformed(failure(label, f"shape {first.shape} is not {second.shape}", inputs))
+    if np.any(first != first) or np.any(second != second):
+        raise Malformed(failure(label, "a value is not a number", inputs))
     return first, second
 
 

@@ -11,7 +11,14 @@ from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
 from approxts.claims.evidence import intervals
-from approxts.claims.evidence.base import Evidence, Malformed, Refuted, Settings, Undecided
+from approxts.claims.evidence.base import (
+    Evidence,
+    Malformed,
+    Refuted,
+    Settings,
+    Undecided,
+    Unresolved,
+)
 from approxts.claims.verdicts.results import Measurement
 from constructions.numerics.inputs import Array
 
@@ -163,9 +170,12 @@ class Simulated(Evidence):
         if len(values) < 2:
             raise Undecided("an order needs two values or more")
         for first, second in pairwise(values):
-            high = first.high if isinstance(first, Estimate) else first
-            low = second.low if isinstance(second, Estimate) else second
-            self._require(high < low, f"{_spelt(first)} is not below {_spelt(second)}")
+            first_low, first_high = _ends(first)
+            second_low, second_high = _ends(second)
+            problem = f"{_spelt(first)} is not below {_spelt(second)}"
+            if first_low >= second_high:
+                raise Refuted(problem)
+            self._resolve(first_high < second_low, problem)
             if isinstance(first, Estimate):
                 self.beside(first.label, f"predicted below {_named(second)}")
             if isinstance(second, Estimate):
@@ -181,11 +191,22 @@ class Simulated(Evidence):
         )
         self.beside(estimate.label, f"predicted {predicted:.4g}")
 
+    def _resolve(self, is_shown: bool, problem: str) -> None:
+        """For a step that more runs might yet show, so that missing it refutes nothing."""
+        __tracebackhide__ = True
+        if not is_shown:
+            raise Unresolved(problem)
+        self.assertions += 1
+
     def _require(self, holds: bool, problem: str) -> None:
         __tracebackhide__ = True
         if not holds:
             raise Refuted(problem)
         self.assertions += 1
+
+
+def _ends(value: Estimate | float) -> tuple[float, float]:
+    return (value.low, value.high) if isinstance(value, Estimate) else (value, value)
 
 
 def _spelt(value: Estimate | float) -> str:

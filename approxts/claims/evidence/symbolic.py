@@ -68,10 +68,11 @@ class Symbolic(Evidence):
         with mpmath.workdps(DIGITS):
             for point, evaluate in self._trials([expression]):
                 [x] = evaluate()
-                floor = 0 if sign == "positive" else -TOLERANCE
-                if x.imag or not x > floor:
+                if x.imag or x < -TOLERANCE:  # a value nearer to 0 may be rounding
                     raise Refuted(failure(label, f"{_short(x)} is not {sign}", point))
         if not always(sign, expression):
+            if vanishes(expression):
+                raise Refuted(f"{label}: it is 0, and so not {sign}")
             raise Undecided(f"{label}: SymPy cannot show that {expression} is {sign}")
         self._passed(label, "sign")
 
@@ -88,18 +89,26 @@ class Symbolic(Evidence):
         expression, to, value = map(sympy.sympify, (expression, to, value))
         t = sympy.Dummy("t", positive=True)
         near = expression.subs(variable, sympy.sign(to) / t if to in INFINITIES else to + t)
-        self._probe(label, near, t, value)
         try:
             found = limit_from_above(near, t)
         except NoLaw:
             raise Undecided(f"{label}: no limit law holds for all values in {expression}") from None
         is_finite = found not in INFINITIES and value not in INFINITIES
-        if found != value and not (is_finite and vanishes(found - value)):
+        laws_agree = found == value or (is_finite and vanishes(found - value))
+        # A probe alone refutes nothing, since a limit may be approached slowly.
+        doubt = self._probe(label, near, t, value)
+        if doubt and not laws_agree:
+            raise Refuted(doubt)
+        if doubt:
+            raise Undecided(f"{doubt}, though the limit laws give that")
+        if not laws_agree:
             raise Undecided(f"{label}: the limit laws give {found}, not {value}")
         self._passed(label, "limit")
 
-    def _probe(self, label: str, near: Expression, t: sympy.Symbol, value: Expression) -> None:
-        __tracebackhide__ = True
+    def _probe(
+        self, label: str, near: Expression, t: sympy.Symbol, value: Expression
+    ) -> str | None:
+        """Where the expression does not seem to approach `value`, if there is such a point."""
         infinite = value in INFINITIES
         with mpmath.workdps(DIGITS + PROBE_DECADES[-1]):
             probes = [mpmath.mpf(10) ** -decades for decades in PROBE_DECADES]
@@ -111,7 +120,8 @@ class Symbolic(Evidence):
                 else:
                     approaches = abs(last - target) <= (1 + abs(target)) / 100
                 if not approaches:
-                    raise Refuted(failure(label, f"it is near {_short(last)}, not {value}", point))
+                    return failure(label, f"it is near {_short(last)}, not {value}", point)
+        return None
 
     def _trials(
         self, expressions: list[Expression], *variables: sympy.Symbol

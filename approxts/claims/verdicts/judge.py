@@ -26,7 +26,7 @@ MEANINGS: dict[Verdict, str] = {
 }
 BASES: dict[Basis, str] = {  # strongest first
     "kernel": "Coq's kernel checked the whole statement.",
-    "machine": "A check discharges each step of its proof, and of the proofs that it uses.",
+    "machine": "A check discharges each step of its proof, and each claim that it uses is proved.",
     "written": "It has a proof, but a step of it, or of a proof that it uses, is only written.",
     "instances": "There is no proof of it here, only checks of particular cases.",
 }
@@ -118,7 +118,8 @@ def _obstacle(
     outcomes = {each.verdict for each in foundations}
     outcomes |= {"unchecked" for each in vouchers.values() if each.verdict == "unchecked"}
     for check in claim.evidence:
-        is_proved_without_it = claim.basis in PROVED and check.kind in vouchers
+        relies_on_other_code = check.kind == "simulated" or check.kind in vouchers
+        is_proved_without_it = relies_on_other_code and claim.basis in PROVED
         if outcome := _outcome(check, is_proved_without_it):
             outcomes.add(outcome)
     if not claim.kinds:
@@ -130,7 +131,7 @@ def _outcome(check: Check, is_proved_without_it: bool) -> Verdict | None:
     """What one check does to its claim. None leaves the claim to stand on its basis."""
     match check.status:
         case "failed":
-            # Between a proof and a simulation, the fault may be one that the voucher missed.
+            # Between a proof and a simulation, the fault may be the simulator's.
             return "undecided" if is_proved_without_it else "failed"
         case "undecided":
             return "undecided"

@@ -9,12 +9,14 @@ from approxts.claims.verdicts.results import Check, Claim, ProofStep
 
 
 def _section(note: str, heading: str) -> list[SyntaxTreeNode]:
-    """The blocks under a first-level or second-level heading."""
+    """The blocks under `heading`, and under any second-level heading that starts with it."""
     blocks = []
     is_inside = False
     for node in SyntaxTreeNode(MarkdownIt().parse(note)).children:
         if node.tag in ("h1", "h2"):
-            is_inside = node.children[0].content == heading
+            title = node.children[0].content
+            # A note's own title, such as "Proof of the bound", opens no section.
+            is_inside = title == heading or (node.tag == "h2" and title.startswith(heading))
         elif is_inside:
             blocks.append(node)
     return blocks
@@ -26,17 +28,36 @@ def _markdown(note: str, blocks: list[SyntaxTreeNode]) -> list[str]:
 
 
 def statement_text(note: str) -> str:
-    """The Markdown under the heading "Statement"."""
-    return "\n\n".join(_markdown(note, _section(note, "Statement")))
+    """The Markdown under the heading "Statement", or the whole note if it has none."""
+    return "\n\n".join(_markdown(note, _section(note, "Statement"))) or note
 
 
 def step_texts(note: str) -> list[str]:
-    """The Markdown of each step. A proof with no numbered list is one step."""
+    """The Markdown of each step. A proof with no numbered list is one step.
+
+    Text before the list sets the scene. Text after it is one more step, so that a slip in the
+    numbering cannot hide a part of the proof.
+    """
     proof = _section(note, "Proof")
-    items = [item for block in proof if block.type == "ordered_list" for item in block.children]
-    if items or not proof:
-        return _markdown(note, items)
-    return ["\n\n".join(_markdown(note, proof))]
+    lists = [block for block in proof if block.type == "ordered_list"]
+    if not lists:
+        return ["\n\n".join(_markdown(note, proof))] if proof else []
+    items = [item for block in lists for item in block.children]
+    strays = [block for block in proof[proof.index(lists[0]) :] if block not in lists]
+    strays += [block for item in items for block in item.children if _continues_a_list(block)]
+    steps = _markdown(note, items)
+    if strays:
+        steps.append("\n\n".join(_markdown(note, strays)))
+    return steps
+
+
+def _continues_a_list(block: SyntaxTreeNode) -> bool:
+    """Whether it holds a step that was indented by mistake, and so fell inside the one before."""
+    if block.type == "ordered_list":
+        return "start" in block.attrs  # a list of the step's own would start from 1
+    return block.type == "paragraph" and bool(
+        re.search(r"\n\s*\d+\. +\*\*", block.children[0].content)
+    )
 
 
 def read_steps(note: str) -> list[ProofStep]:

@@ -15,6 +15,7 @@ def differences(recorded: Results, current: Results) -> list[str]:
         found.append(f"the record is of other Coq files, statements or scopes, for {listed(stale)}")
 
     shared_proofs = _passed_formal_checks(recorded) & _passed_formal_checks(current)
+    as_recorded = {claim.id: claim.verdict for claim in recorded.claims}
     before = {claim.id: claim for claim in _judged_with(recorded, shared_proofs)}
     for claim in _judged_with(current, shared_proofs):
         if claim.verdict == "unchecked":
@@ -22,7 +23,7 @@ def differences(recorded: Results, current: Results) -> list[str]:
         if claim.id not in before:
             found.append(f"{claim.id}: not in the recorded run")
         elif claim.verdict != before[claim.id].verdict:
-            found.append(f"{claim.id}: {claim.verdict}, recorded as {before[claim.id].verdict}")
+            found.append(f"{claim.id}: {claim.verdict}, recorded as {as_recorded[claim.id]}")
         elif before[claim.id].basis not in (claim.basis, None):
             found.append(f"{claim.id}: basis {claim.basis}, recorded as {before[claim.id].basis}")
         elif current.thorough == recorded.thorough:  # otherwise horizons differ
@@ -116,7 +117,11 @@ def account(recorded: Results, current: Results) -> list[str]:
         if changes := changed_environment(recorded, current):
             lines.append("That alone does not fail the run, because these differ too:")
             return lines + [f"  {change}" for change in changes]
-        return [*lines, "The library versions and the platform are the same, so the run fails."]
+        return [
+            *lines,
+            "No library or platform differs to explain that, so the exit status is 1. If you "
+            "changed a claim, a check or a proof, record the run again.",
+        ]
     checked = sum(claim.verdict != "unchecked" for claim in current.claims)
     if checked < len(current.claims):
         return [

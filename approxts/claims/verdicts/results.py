@@ -285,6 +285,11 @@ class Results(Record):
         needed = with_foundations(self.claims, claim.rests_on)
         return [other for other in self.claims if other.id in needed]
 
+    def recorded_foundations(self, claim: Finding) -> list[str]:
+        """The claims whose recorded results from the kernel give `claim` the basis `machine`."""
+        used = self.foundations(claim) if claim.basis == "machine" else []
+        return [each.id for each in used if each.basis == "kernel" and each.has_recorded_proof]
+
     def cited_by(self, claim: Finding) -> list[str]:
         """The cited results on which `claim` stands."""
         if claim.cites is not None:

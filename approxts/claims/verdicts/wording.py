@@ -92,7 +92,9 @@ def _grounds(results: Results, claim: Finding) -> list[str]:
     grounds = []
     total = len(claim.steps or ())
     if claim.basis == "machine":
-        grounds.append(f"all {total} steps discharged" if total > 1 else "its one step discharged")
+        grounds.append(f"{counted(total, 'step')} discharged")
+        if recorded := results.recorded_foundations(claim):
+            grounds.append(f"the kernel's proof of {listed(recorded)} is {NOT_RERUN}")
     elif claim.written_steps:
         noun = "step" if len(claim.written_steps) == 1 else "steps"
         grounds.append(f"{noun} {listed(claim.written_steps)} of {total}")

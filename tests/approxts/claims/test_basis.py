@@ -159,6 +159,29 @@ def test_one_claim_is_shown_with_its_evidence_and_alone(suite):
     assert "partial" not in summary
 
 
+@pytest.mark.parametrize(
+    "second",
+    [
+        "\n**Step 2.** TODO",
+        "   2. **Sign.** TODO",
+        "\n   2. TODO",
+        "\n## Proof of the sign\n\nTODO",
+    ],
+)
+def test_a_slip_in_the_numbering_hides_no_step(second):
+    assert len(read_steps(f"## Proof\n\nLet x > 0.\n\n1. **Factor.** So.\n{second}\n")) == 2
+
+
+def test_a_step_may_have_a_list_of_its_own():
+    assert len(read_steps("## Proof\n\n1. **Cases.** Two:\n\n   1. One.\n   2. Another.\n")) == 1
+
+
+def test_a_simulation_overturns_no_proof_in_a_paper_with_no_claim_about_the_simulator(tmp_path):
+    checks = {"proved": discharging(1) + MISSED}
+    finished = run_suite(tmp_path, 'claim("proved")', checks, {"proved": proof("So.")})
+    assert (finished.returncode, finished.verdicts) == (1, ["undecided"])
+
+
 def test_a_proof_with_no_numbers_is_one_step():
     note = "# A claim\n\n## Proof\n\nOne line.\n\nAnother.\n\n## Trusted\n"
     assert [step.number for step in read_steps(note)] == [1]

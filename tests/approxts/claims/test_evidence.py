@@ -51,6 +51,8 @@ HALF, TINY = sympy.S.Half, sympy.Rational(1, 10**300)
         ("limit", (x, x, HALF, 0), Refuted),
         ("limit", (x, x, 0.5, HALF), Undecided),
         ("limit", (x, x, sympy.oo, -sympy.oo), Refuted),
+        ("limit", (5 / sympy.log(x), x, sympy.oo, 0), Undecided),  # true, but slow
+        ("positive", (1 - sympy.tanh(1000 * x),), Undecided),  # true, but lost in rounding
         ("positive", (a - b,), Refuted),
         ("positive", (sympy.S.Zero,), Refuted),
         ("positive", (10**6 - a,), Undecided),  # true at every trial point
@@ -68,7 +70,7 @@ HALF, TINY = sympy.S.Half, sympy.Rational(1, 10**300)
                 sympy.oo,
                 sympy.oo,
             ),
-            Refuted,
+            Undecided,
         ),
     ],
 )
@@ -134,10 +136,8 @@ def test_certified_raises_the_precision():
     ("step", "arguments"),
     [
         ("agree", (1 + 1e-9, 1, 1e-10)),
-        ("agree", (math.nan, math.nan, 1)),
         ("agree", (1e308, math.inf, 1)),
         ("agree", (1e-30, 0, 1e-10)),
-        ("at_most", ([0, math.nan], 1)),
         ("less", (1, 1)),
     ],
 )
@@ -150,6 +150,8 @@ def test_numeric_refuses(step, arguments):
     ("step", "arguments"),
     [
         ("agree", ([], [], 1)),
+        ("agree", (math.nan, math.nan, 1)),
+        ("at_most", ([0, math.nan], 1)),
         ("less", ([], 1)),
         ("less", (5, [])),
         ("at_most", (5, [])),
@@ -247,8 +249,18 @@ def rate(mean):
     ],
 )
 def test_simulated_refuses(statement):
+    evidence = SimulatedBandits(Settings())
+    with evidence.near_miss("a false statement"):
+        statement(evidence)
+    assert len(evidence.near_misses) == 1
+
+
+def test_only_intervals_in_the_wrong_order_refute_an_order():
+    evidence = SimulatedBandits(Settings())
     with pytest.raises(Refuted):
-        statement(SimulatedBandits(Settings()))
+        evidence.increasing(rate(0.5), rate(0.1))
+    with pytest.raises(Undecided):
+        evidence.increasing(rate(0.1), rate(0.11))
 
 
 @pytest.mark.parametrize(

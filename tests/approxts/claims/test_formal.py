@@ -10,8 +10,11 @@ import pytest
 from approxts.claims.proofs.narrowing import narrowed
 from approxts.claims.proofs.project import Project
 from approxts.claims.proofs.statements import fingerprint, statements
+from approxts.claims.verdicts.reader import read_results
+from approxts.claims.verdicts.results import formal_proofs
+from approxts.claims.verdicts.wording import basis_in_words
 from tests.approxts.claims.suite import FALSE, TRUE, proof, run_suite
-from tests.support import ROOT, installed
+from tests.support import RECORDED, ROOT, installed
 from verify.helpers.coq_definitions import generated_files
 
 STATEMENT = "forall n, 0 < n -> small n (S n)"
@@ -211,6 +214,21 @@ def test_a_record_of_other_proofs_does_not_count(suite, record, change):
     top = finished.claims["top"]
     assert (finished.returncode, top.verdict, top.basis) == (1, "supported", "written")
     assert "the record is of other Coq files, statements or scopes, for top" in finished.summary
+
+
+def test_a_claim_that_stands_on_a_recorded_proof_says_so():
+    results = read_results(RECORDED)
+    by_id = {claim.id: claim for claim in results.claims}
+    assert "not rerun" not in basis_in_words(results, by_id["error-threshold"])
+    for each in formal_proofs(by_id["theorem-2"].evidence):
+        each.recorded = True
+    words = basis_in_words(results, by_id["error-threshold"])
+    assert "proof of theorem-2 is recorded, not rerun here" in words
+
+
+def test_a_proof_that_broke_is_compared_with_the_recorded_verdict(suite, record):
+    broken = suite(edits=[("apply le_n", "exact H")])
+    assert "top: undecided, recorded as confirmed" in broken.summary
 
 
 def test_the_kernel_shows_a_stale_record(suite, record):

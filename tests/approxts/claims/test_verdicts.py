@@ -60,6 +60,12 @@ GIVES_UP = "x = sympy.Symbol('x', real=True); symbolic.positive('sign', sympy.ex
             "undecided at 65536 bits",
         ),
         ("numeric", "numeric.agree('sizes', [1, 2], [1, 2, 3], 0)", "undecided", "shape"),
+        (
+            "simulated",
+            "simulated.increasing(0.4, simulated.bounded('m', simulated.rng.random(20), 1, 1))",
+            "undecided",
+            "0.4 is not below",
+        ),
         ("numeric", "pass", "undecided", "asserted nothing"),
         ("numeric", "1 / 0", "undecided", "ZeroDivisionError"),
     ],
@@ -69,6 +75,11 @@ def test_only_evidence_against_a_claim_fails_it(suite, kind, body, verdict, word
     assert (finished.returncode, finished.verdicts[:3]) == (1, [verdict, verdict, "cited"])
     assert "rerun: pytest -p approxts.plugin . --claim base --seed 7" in finished.stdout
     assert words in finished.summary
+
+
+def test_an_assertion_in_a_fixture_is_no_evidence(suite):
+    body = "@pytest.fixture\ndef data():\n    assert False\ndef test_it(numeric, data):\n    pass\n"
+    assert suite(base=body).verdicts[0] == "undecided"
 
 
 @pytest.mark.parametrize(
