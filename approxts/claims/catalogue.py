@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from approxts.claims.calls import formulas_called
 from approxts.claims.paper import Paper
-from approxts.claims.verdicts.obligations import overreach, read_steps
+from approxts.claims.verdicts.obligations import overreach, read_steps, text_digest
 from approxts.claims.verdicts.results import (
     KINDS,
     Check,
@@ -94,10 +94,7 @@ class Collector:
         paper = declared_paper(self.config)
         if paper is None:
             raise InputError("there are checks but no paper: define pytest_approxts_paper")
-        claims = {
-            claim.id: claim.model_copy(update={"steps": read_steps(paper.note(claim.id) or "")})
-            for claim in paper.claims
-        }
+        claims = {claim.id: _with_its_note(claim, paper) for claim in paper.claims}
         for name, item in self.items:
             if name not in claims:
                 raise InputError(f"{item.nodeid} names {name}, which is not declared")
@@ -151,6 +148,12 @@ class Collector:
         needed |= with_foundations(claims, [name for name in vouchers if name])
         kept = {item for name, item in self.items if name in needed}
         return [item for item in items if item not in kept]
+
+
+def _with_its_note(claim: Claim, paper: Paper) -> Claim:
+    note = paper.note(claim.id) or ""
+    from_note = {"steps": read_steps(note), "text_digest": text_digest(claim.statement, note)}
+    return claim.model_copy(update=from_note)
 
 
 def _with_coq_started_first(items: list[pytest.Item]) -> list[pytest.Item]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from approxts.claims.paper import Paper, title_of
-from approxts.claims.verdicts.obligations import read_steps
 from approxts.claims.verdicts.results import Claim, Finding, Results
+from approxts.report.freshness import changed_claims, without_checks_of
 from approxts.report.markup import anchor
 
 PAPERS_OWN = "The paper's claims"
@@ -31,8 +31,9 @@ class Companion:
 
     def __init__(self, paper: Paper, results: Results) -> None:
         self.paper = paper
-        self.results = results
-        self.claims = {claim.id: claim for claim in results.claims}
+        self.changed = changed_claims(paper, results)
+        self.results = without_checks_of(self.changed, results)
+        self.claims = {claim.id: claim for claim in self.results.claims}
         self.notes: dict[str, str] = {}
         for name in (*self.claims, *OTHER_NOTES):
             text = paper.note(name)
@@ -69,10 +70,6 @@ class Companion:
         declared = self.in_order([*self.paper.claims, *self.results.claims])
         names = [claim.id for claim in declared if claim.main and claim.origin != "cited"]
         return list(dict.fromkeys(names))
-
-    def has_the_notes_steps(self, claim: Finding) -> bool:
-        """Whether the run checked the steps of this note, and not those of another version."""
-        return claim.steps == read_steps(self.notes.get(claim.id, ""))
 
     def redirects(self, claim: Finding) -> dict[str, str]:
         """The claim to see instead, for each former check that this run lacks."""

@@ -79,6 +79,8 @@ def standing(site: Companion, name: str) -> str:
 
 def _cause(site: Companion, claim: Finding) -> str:
     """Why a claim is unsettled."""
+    if claim.id in site.changed:
+        return "its text has changed since this run, which was of another version"
     for status, outcome in CAUSES[claim.verdict].items():
         checks = [check for check in claim.evidence if check.status == status]
         causes = [check for check in checks if not _stands_without(claim, check)]
@@ -101,11 +103,11 @@ def _stands_without(claim: Finding, check: Check) -> bool:
 def support(site: Companion, claim: Finding) -> str:
     """What a claim's basis amounts to."""
     sentences = []
-    if recorded := site.results.recorded_foundations(claim):
-        sentences.append(f"Coq's proof of {listed(map(site.label, recorded))} is {NOT_RERUN}.")
     if claim.corrected_form:
         sentences.append(f"The corrected form is {claim.corrected_form}.")
     sentences += _basis(site, claim)
+    if recorded := site.results.recorded_foundations(claim):
+        sentences.append(f"Coq's proof of {listed(map(site.label, recorded))} is {NOT_RERUN}.")
     cited = site.results.cited_by(claim)
     if cited:
         sentences.append(f"It takes {listed(map(site.label, cited))} on trust.")
@@ -169,8 +171,11 @@ def alarm(site: Companion) -> str:
     unsettled = [claim for claim in site.results.claims if claim.verdict in UNSETTLED]
     if not unsettled:
         return ""
-    void = wording.void_evidence(site.results)
-    return joined(f"Not every claim passed in this run: {tally(unsettled)}.", *void)
+    sentences = [f"Not every claim passed in this run: {tally(unsettled)}."]
+    if site.changed:
+        changed = [site.claims[name] for name in site.changed]
+        sentences.append(f"The text of {_names(site, changed)} has changed since the run.")
+    return joined(*sentences, *wording.void_evidence(site.results))
 
 
 def corrections(site: Companion) -> list[tuple[Finding, Check]]:

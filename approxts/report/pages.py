@@ -83,7 +83,7 @@ class Pages:
     def _proved_note(self, claim: Finding, page: str) -> list[Token]:
         """A claim's note, with each step's evidence under it."""
         note = self._note(claim.id, page)
-        if not claim.steps or not self.site.has_the_notes_steps(claim):
+        if not claim.steps or claim.id in self.site.changed:
             return note
         return after_each_step(note, lambda step: self._template("step", claim=claim, step=step))
 

@@ -15,8 +15,10 @@ from approxts.claims.verdicts.obligations import step_texts
 from approxts.claims.verdicts.reader import read_results
 from approxts.claims.verdicts.reproduction import differences
 from approxts.claims.verdicts.results import formal_proofs, with_foundations
+from approxts.report.freshness import changed_claims
 from tests.support import RECORDED, ROOT, installed, run, text
 from verify.claims import CLAIMS, PAPER_ORDER
+from verify.conftest import pytest_approxts_paper
 from verify.figures.registry import FIGURES
 
 IDS = [claim.id for claim in CLAIMS]
@@ -132,6 +134,11 @@ def test_errata_match_their_witnesses():
 def test_a_changed_digit_is_noticed():
     note = text("paper_notes/example-kl.md").replace("2.0575375", "2.0575376")
     assert list(unexplained_numbers(note, ["example-kl"])) == ["2.0575376"]
+
+
+def test_the_record_is_of_todays_text():
+    changed = changed_claims(pytest_approxts_paper(), read_results(RECORDED))
+    assert not changed, "commit, and run `make record`"
 
 
 def test_the_record_is_a_whole_run_of_the_kernel_at_a_clean_commit():

@@ -1,5 +1,7 @@
 """A proof's obligations: the numbered steps under its note's heading "Proof"."""
 
+import hashlib
+import json
 import re
 
 from markdown_it import MarkdownIt
@@ -25,6 +27,11 @@ def _section(note: str, heading: str) -> list[SyntaxTreeNode]:
 def _markdown(note: str, blocks: list[SyntaxTreeNode]) -> list[str]:
     lines = note.splitlines()
     return ["\n".join(lines[slice(*block.map)]) for block in blocks if block.map]
+
+
+def text_digest(statement: str, note: str) -> str:
+    """It changes with any word of a claim's statement or note, and not with their line ends."""
+    return hashlib.sha256(json.dumps([statement, note.splitlines()]).encode()).hexdigest()
 
 
 def statement_text(note: str) -> str:

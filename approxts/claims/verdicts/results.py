@@ -136,6 +136,7 @@ class Claim(Record):
         vouches_for: A kind of evidence, such as "simulated", that is void for other claims unless
             this one holds.
         steps: Leave it out. A run reads the proof's steps from the claim's note.
+        text_digest: Leave it out. A run computes it from the statement and the note.
 
     Raises:
         ValueError: If `id` is malformed or names another page of the report, or if an argument is
@@ -158,6 +159,7 @@ class Claim(Record):
     main: bool | None = None
     vouches_for: Kind | None = None
     steps: list[ProofStep] | None = None  # empty if the note has no proof
+    text_digest: str | None = None
 
     @field_validator("id")
     @classmethod

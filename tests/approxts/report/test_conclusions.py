@@ -1,9 +1,11 @@
 """Every concluding sentence follows the run: one that failed, is partial, lacks Coq or is old."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
 
+from approxts.claims.verdicts.obligations import text_digest
 from approxts.claims.verdicts.reader import read_results
 from approxts.claims.verdicts.results import formal_proofs
 from approxts.report import conclusions
@@ -118,13 +120,42 @@ def test_without_coq_no_step_is_marked_kernel(tmp_path, page):
     assert "does not settle" in answer and "theorem-2 is not in this run" in answer
 
 
-def test_another_versions_steps_are_not_shown_as_checked(tmp_path):
-    results = changed_run(only=["theorem-1"])
-    results.claims[-1].steps[0].title = "Another argument."
-    write_pages(BRIEF, results, tmp_path)
-    assert "another version of the proof" in text(tmp_path / "theorem-1.html")
-    assert 'class="step"' not in text(tmp_path / "theorem-1.html")
-    assert 'class="step"' in text(tmp_path / "divergence-family.html")
+@pytest.fixture
+def edited(tmp_path):
+    """Our paper, with one word changed in a step of Theorem 1's note."""
+    notes = shutil.copytree(PAPER.notes, tmp_path / "notes")
+    note = notes / "theorem-1.md"
+    before, proof = text(note).split("## Proof")
+    note.write_text(f"{before}## Proof{proof.replace(' is ', ' is not ', 1)}", encoding="utf-8")
+    return replace(BRIEF, notes=notes)
+
+
+def test_a_changed_note_shows_no_verdict_of_the_old_text(edited, tmp_path):
+    site = tmp_path / "site"
+    site.mkdir()
+    write_pages(edited, changed_run(only=["corollary-1"]), site)
+    page = text(site / "theorem-1.html")
+    assert "is unchecked: its text has changed since this run" in page
+    assert 'class="step"' not in page
+    assert "is unchecked: it rests on Theorem 1" in text(site / "corollary-1.html")
+    assert 'class="step"' in text(site / "divergence-family.html")
+    assert "The text of Theorem 1 has changed since the run" in text(site / "verdicts.md")
+    kept = {claim.id: claim.verdict for claim in read_results(site / "results.json").claims}
+    assert kept["theorem-1"] == "confirmed"
+
+
+def test_a_changed_statement_is_unchecked_even_in_a_file_with_no_digest():
+    claims = [claim.model_copy(update={"statement": "0 = 1."}) for claim in PAPER.claims]
+    results = changed_run(only=["lemma-2"])
+    for claim in results.claims:
+        claim.text_digest = None
+    assert not Companion(PAPER, results).changed
+    lemma = Companion(replace(PAPER, claims=claims), results).claims["lemma-2"]
+    assert (lemma.statement, lemma.verdict) == ("0 = 1.", "unchecked")
+
+
+def test_a_notes_line_ends_are_no_change():
+    assert text_digest("So.", "One.\r\nTwo.\r\n") == text_digest("So.", "One.\nTwo.\n")
 
 
 def test_a_released_results_file_gives_a_site_that_claims_no_more(tmp_path):
