@@ -5,7 +5,7 @@ from functools import partial
 from approxts import audit
 from benchmarks.audit.samplers import (
     Late,
-    Reweighted,
+    Miscounting,
 )
 from tests.approxts.tools.audit.cases import EXAMPLE, TWO
 
@@ -17,7 +17,7 @@ def test_a_lag_is_named_and_slow_learning_is_not_a_lag():
     assert "because it lags" in late.summary()
     assert "prior" not in " ".join(late.advice)
     assert audit(EXAMPLE, "exact:batch=20", runs=2).lag == 12
-    assert audit(EXAMPLE, partial(Reweighted, size=0.25), runs=2).lag is None
+    assert audit(EXAMPLE, partial(Miscounting, size=0.25), runs=2).lag is None
 
 
 def test_one_that_never_learns_is_not_said_to_lag():

@@ -9,8 +9,8 @@ from approxts import audit
 from benchmarks.audit.samplers import (
     FAULTS,
     Exact,
+    Miscounting,
     Rescaled,
-    Reweighted,
     Shifted,
     bandit,
 )
@@ -27,7 +27,7 @@ def test_known_faults(fault):
 def test_many_rare_coins_counted_four_times():
     tables = bandit("bernoulli", 50)
     tables["bandit"]["means"] = np.linspace(0.02, 0.06, 50)
-    result = audit(tables, partial(Reweighted, size=4), draws=500)
+    result = audit(tables, partial(Miscounting, size=4), draws=500)
     assert result.diagnosis == "under-explores"
     assert "particles" not in " ".join(result.advice)
 
