@@ -57,6 +57,7 @@ def test_pytest_judges_it_and_the_report_shows_its_own_notes(folder):
             assert (folder / "site" / target).is_file(), target
 
 
+@pytest.mark.slow
 def test_the_printed_command_reruns_a_failure(folder):
     checks = folder / "test_theorem_1.py"
     checks.write_text(text(checks).replace("found, 0.2,", "found, 0.21,"), encoding="utf-8")

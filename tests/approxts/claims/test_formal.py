@@ -141,6 +141,7 @@ PLANTED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PLANTED)
 def test_cheating_is_refused(suite, name):
     edits, reread, words = PLANTED[name]
@@ -150,6 +151,7 @@ def test_cheating_is_refused(suite, name):
     assert words in top.evidence[1].failure
 
 
+@pytest.mark.slow
 def test_thorough_runs_the_stand_alone_kernel(suite, tmp_path):
     (tmp_path / "coqchk").write_text("#!/bin/sh\necho 'a forged proof term' >&2\nexit 1\n")
     (tmp_path / "coqchk").chmod(0o755)
@@ -198,6 +200,7 @@ def test_a_record_with_this_digest_stands_in_for_coq(suite, record):
     assert "not rerun" not in suite().summary
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -131,6 +131,7 @@ def test_reproduction_lists_each_difference(recorded):
         assert words in lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "status"),
     [({}, 1), ({"platform": "Plan 9"}, 0), ({"versions": {"numpy": "0.1"}}, 0)],

@@ -20,6 +20,7 @@ def suite(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "replaced"),
     [([], {}), (["--seed=3"], {"top": FALSE}), (["-k", "not other"], {}), (["--claim=top"], {})],

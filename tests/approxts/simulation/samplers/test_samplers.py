@@ -93,6 +93,7 @@ def test_exploration_and_split_modes(options):
     assert_loops_agree(experiment(GAUSSIAN, {"sampler": "scaled", "scale": 0.3, **options}), 1500)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "tables",
     [
@@ -147,6 +148,7 @@ def test_heavy_tailed_regret():
     assert abs(spread - 4.5) <= DEVIATIONS * stderr + 0.05  # the reference has one decimal
 
 
+@pytest.mark.slow
 def test_section_6_against_an_independent_implementation():
     two_arms = [
         2.164,
