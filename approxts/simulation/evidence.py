@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from approxts.claims.evidence.simulated import ROUNDING, Estimate, Simulated
-from approxts.simulation.experiments.reader import load
-from approxts.simulation.loops.blocks import trace
 from approxts.simulation.loops.records import Records
 
 # A linear rate must be told from this share of its floor.
@@ -38,6 +36,10 @@ class SimulatedBandits(Simulated):
         reference: bool = False,
     ) -> list[Records]:
         """The same for every policy of several experiments, which then share the cores."""
+
+        # These load numba, which a check that only estimates a mean does not need.
+        from approxts.simulation.experiments.reader import load
+        from approxts.simulation.loops.blocks import trace
 
         horizon = int(steps[-1])
         checked = [

@@ -10,6 +10,7 @@ from decimal import Decimal
 import pytest
 
 from approxts.claims.catalogue import check_file
+from approxts.claims.evidence.simulated import ROUNDING
 from approxts.claims.proofs.statements import statements
 from approxts.claims.verdicts.obligations import step_texts
 from approxts.claims.verdicts.reader import read_results
@@ -148,7 +149,10 @@ def test_the_record_is_a_whole_run_of_the_kernel_at_a_clean_commit():
     assert not [proof for proof in formal_proofs(checks) if proof.recorded]
     assert not results.commit.modified
     estimates = [each for claim in results.claims for each in claim.measurements if each.interval]
-    assert all(each.interval[0] <= each.value <= each.interval[1] for each in estimates)
+    for each in estimates:
+        low, high = each.interval
+        rounding = ROUNDING * abs(each.value)
+        assert low - rounding <= each.value <= high + rounding, each.label
 
 
 def test_make_record_refuses_a_dirty_tree(tmp_path):

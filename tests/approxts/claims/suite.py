@@ -1,5 +1,7 @@
 """A small suite of claims, notes and checks, for running the plugin on."""
 
+import os
+
 from approxts.claims.verdicts.reader import read_results
 from tests.support import pytest_in
 
@@ -51,9 +53,10 @@ def run_suite(folder, claims, checks, notes, *arguments, **options):
     for name, body in checks.items():
         header = f"import pytest\npytestmark = pytest.mark.claim('{name}')\n"
         (folder / f"test_{name}.py").write_text(header + body, encoding="utf-8")
-    finished = pytest_in(
-        folder, "-p", "approxts.plugin", "--results=out/results.json", *arguments, **options
-    )
+    # Other installed plugins would take a second to load.
+    options["env"] = options.get("env", os.environ) | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    plugins = "-p", "approxts.plugin", "-p", "xdist"
+    finished = pytest_in(folder, *plugins, "--results=out/results.json", *arguments, **options)
     if finished.returncode < 2:
         finished.results = read_results(folder / "out/results.json")
         finished.claims = {claim.id: claim for claim in finished.results.claims}

@@ -1,5 +1,6 @@
 """Every concluding sentence follows the run: one that failed, is partial, lacks Coq or is old."""
 
+import html
 import shutil
 from dataclasses import replace
 
@@ -134,10 +135,10 @@ def test_a_changed_note_shows_no_verdict_of_the_old_text(edited, tmp_path):
     site = tmp_path / "site"
     site.mkdir()
     write_pages(edited, changed_run(only=["corollary-1"]), site)
-    page = text(site / "theorem-1.html")
+    page = html.unescape(text(site / "theorem-1.html"))
     assert "is unchecked: its text has changed since this run" in page
     assert 'class="step"' not in page
-    assert "is unchecked: it rests on Theorem 1" in text(site / "corollary-1.html")
+    assert "is unchecked: it rests on Theorem 1" in html.unescape(text(site / "corollary-1.html"))
     assert 'class="step"' in text(site / "divergence-family.html")
     assert "The text of Theorem 1 has changed since the run" in text(site / "verdicts.md")
     kept = {claim.id: claim.verdict for claim in read_results(site / "results.json").claims}
