@@ -52,6 +52,21 @@ def test_beta_moments(symbolic):
     symbolic.trusts("The mean and the variance of a Beta law.")
 
 
+def test_the_posteriors_obey_bayes_rule(numeric):
+    """On coins, our Beta and finite posteriors are the prior times SciPy's likelihood."""
+    pulls = np.array([5, 3])
+    successes = np.array([1, 2])
+    finite = prior_of(TWO_MODELS)
+    for prior, means in ((prior_of(COINS), numeric.rng.random((5, 2))), (finite, finite.atoms)):
+        log_likelihood = stats.binom.logpmf(successes, pulls, means).sum(axis=1)
+        numeric.agree(
+            "shares of the posterior's density, against Bayes' rule",
+            softmax(after_pulls(prior, pulls, successes).log_density(means)),
+            softmax(prior.log_density(means) + log_likelihood),
+            tolerance=1e-12,
+        )
+
+
 def test_cauchy_binet(symbolic):
     """On three arms and rank 2, G⁻¹BᵀNe is the stated convex combination, for all counts."""
     basis = real_vector(3, "B_first").row_join(real_vector(3, "B_second"))
