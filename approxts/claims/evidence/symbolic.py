@@ -65,15 +65,21 @@ class Symbolic(Evidence):
 
     def _sign(self, label: str, expression: Expression, sign: str) -> None:
         __tracebackhide__ = True
+        floor = 0 if sign == "positive" else -TOLERANCE
+        doubt = None
         with mpmath.workdps(DIGITS):
             for point, evaluate in self._trials([expression]):
                 [x] = evaluate()
-                if x.imag or x < -TOLERANCE:  # a value nearer to 0 may be rounding
+                if x.imag or x < -TOLERANCE:
                     raise Refuted(failure(label, f"{_short(x)} is not {sign}", point))
+                if not x > floor:  # this may be rounding, so it refutes nothing
+                    doubt = failure(label, f"{_short(x)} does not show that it is {sign}", point)
         if not always(sign, expression):
             if vanishes(expression):
                 raise Refuted(f"{label}: it is 0, and so not {sign}")
             raise Undecided(f"{label}: SymPy cannot show that {expression} is {sign}")
+        if doubt:
+            raise Undecided(doubt)
         self._passed(label, "sign")
 
     def limit(

@@ -182,6 +182,12 @@ def test_numeric_steps_that_cannot_fail_do_not_pass(statement):
         statement(Numeric(Settings()))
 
 
+def test_a_trial_point_at_zero_outweighs_sympys_word(monkeypatch):
+    monkeypatch.setattr("approxts.claims.evidence.symbolic.always", lambda *_: True)
+    with pytest.raises(Undecided, match="does not show"):
+        Symbolic(Settings()).positive("false", sympy.Abs(a - b) - sympy.Abs(b - a))
+
+
 def test_a_seed_gives_the_same_examples():
     def examples(seed):
         evidence, drawn = Numeric(Settings(seed)), []
