@@ -28,6 +28,7 @@ from .helpers.problems import EXACT, TWO_MODELS, changed, environment_of, theore
 
 pytestmark = pytest.mark.claim("simulator")
 
+# A spread 5% off moves a share by over 0.016 here, so the rule at CHOICES asks for 123,000 picks.
 TWO_COINS_WITH_ATOMS = changed(
     TWO_MODELS, "prior", atoms=[[0.7, 0.4], [0.3, 0.5], [0.2, 0.6]], weights=[0.8, 0.1, 0.1]
 )

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from approxts.claims.catalogue import check_file
+from approxts.claims.verdicts.judge import PROVED
 from approxts.claims.verdicts.reader import read_results
 from tests.support import ROOT, copy_of_project, installed, pytest_in, text
 from tests.verify.faults import FAULTS, FORMULAS, SOFTWARE_FAULTS
@@ -32,12 +33,12 @@ def test_planted_fault_is_caught(tmp_path, name):
     finished = pytest_in(project, *checks, "-x", "--no-prove", "--results=run.json")
     assert finished.returncode == 1, finished.stdout
     [claim] = [each for each in read_results(project / "run.json").claims if each.id == fault.claim]
-    assert claim.verdict in ("failed", "undecided")
+    [check] = [each for each in claim.evidence if each.failure]
     # By a check that saw the mistake, not by a crash.
-    [failure] = [check.failure for check in claim.evidence if check.failure]
-    assert failure.startswith(("Refuted", "Unresolved", "Undecided", "Malformed", "InputError")), (
-        failure
-    )
+    error = check.failure.partition(":")[0]
+    assert error in ("Refuted", "Unresolved", "Undecided", "Malformed", "InputError"), check.failure
+    overturns = error == "Refuted" and not (check.kind == "simulated" and claim.basis in PROVED)
+    assert claim.verdict == ("failed" if overturns else "undecided")
 
 
 @pytest.mark.slow
